@@ -81,6 +81,8 @@ struct Flow {
     int64_t block_count;
     char *staged_block;              // the host's copy of those columns, on a device
     double first_square[MAX_GROUPS]; // each group's first mean square that was measured, or 0
+    // Whether a formula for the group's start or force is not periodic, which no grid resolves.
+    bool has_jump[MAX_GROUPS];
     bool warned_of_resolution, warned_of_step;
 };
 
