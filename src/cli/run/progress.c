@@ -16,16 +16,20 @@
 
 enum { BAR_CELLS = 24 };
 
+static Milestone milestone_at(const Clock *clock, double now) {
+    return (Milestone){now, clock->time, clock->step, clock->pace};
+}
+
 Progress progress_create(double from, double to, const Clock *clock) {
-    const double now = timer_now();
-    return (Progress){.from = from,
-                      .to = to,
-                      .first = *clock,
-                      .last = *clock,
-                      .first_seconds = now,
-                      .last_seconds = now,
-                      .next_bar = now + BAR_INTERVAL,
-                      .next_line = now + SHORTEST_LINE_INTERVAL};
+    const Milestone first = milestone_at(clock, timer_now());
+    Progress progress = {.from = from,
+                         .to = to,
+                         .first = first,
+                         .last = first,
+                         .next_bar = first.seconds + BAR_INTERVAL,
+                         .next_line = first.seconds + SHORTEST_LINE_INTERVAL};
+    course_note(&progress.course, first);
+    return progress;
 }
 
 static double fraction_done(const Progress *progress, const Clock *clock) {
@@ -33,8 +37,8 @@ static double fraction_done(const Progress *progress, const Clock *clock) {
 }
 
 static Phrase time_left(const Progress *progress, const Clock *clock, double now) {
-    const double pace = (now - progress->first_seconds) / (clock->time - progress->first.time);
-    return describe_seconds(ceil(pace * fmax(0, progress->to - clock->time)));
+    return describe_seconds(
+        ceil(course_seconds_left(&progress->course, milestone_at(clock, now), progress->to)));
 }
 
 static void show_bar(const Progress *progress, const Clock *clock, double now, int columns) {
@@ -54,7 +58,7 @@ static void log_line(const Progress *progress, const Clock *clock, double now) {
     snprintf(line, sizeof line,
              "%3d%%  step %-7" PRId64 " t = %-9.6g dt = %-9.3g CFL %.2f  %s a step, %s left",
              (int)(100 * fraction_done(progress, clock)), clock->step, clock->time, clock->dt,
-             clock->cfl, describe_seconds((now - progress->last_seconds) / steps).text,
+             clock->cfl, describe_seconds((now - progress->last.seconds) / steps).text,
              time_left(progress, clock, now).text);
     console_log_progress(line);
 }
@@ -63,12 +67,12 @@ void progress_update(Progress *progress, const Clock *clock) {
     const double now = timer_now();
     if (now < progress->next_bar) return;
     progress->next_bar = now + BAR_INTERVAL;
+    course_note(&progress->course, milestone_at(clock, now));
     const int columns = console_columns();
     if (columns > 0) show_bar(progress, clock, now, columns);
     if (now < progress->next_line) return;
     log_line(progress, clock, now);
-    const double interval = (now - progress->first_seconds) / 4;
+    const double interval = (now - progress->first.seconds) / 4;
     progress->next_line = now + fmin(fmax(interval, SHORTEST_LINE_INTERVAL), LONGEST_LINE_INTERVAL);
-    progress->last = *clock;
-    progress->last_seconds = now;
+    progress->last = milestone_at(clock, now);
 }

@@ -1,13 +1,13 @@
 // How far a run has got: a bar on a terminal, and plain lines, ever rarer, in logs.
 #pragma once
 
+#include "cli/run/estimate.h"
 #include "solver/clock.h"
 
 typedef struct {
     double from, to;
-    // The clock and the wall time when this process began, and at the last line.
-    Clock first, last;
-    double first_seconds, last_seconds;
+    Milestone first, last; // when this process began, and at the last line
+    Course course;
     double next_bar, next_line;
 } Progress;
 
