@@ -168,3 +168,126 @@ def test_a_steady_state_is_written_whatever_the_outputs_start(whorl):
     whorl.run("out")
     assert len(whorl.table("out")["energy"]) == 1
     assert np.abs(state(whorl, "out")).max() > 0
+
+
+def last_fields(whorl, output):
+    return whorl.fields(max((whorl.folder / output / "snapshots").glob("*.h5")))
+
+
+def sheared_scalar(diffusivity, x, y):
+    """Solves sin(y) dc/dx = diffusivity laplacian(c) + sin(x), in the modes |ky| <= 6."""
+    ky = np.arange(-6, 7)
+    matrix = np.diag(diffusivity * (1.0 + ky**2)) + (np.eye(13, k=-1) - np.eye(13, k=1)) / 2
+    modes = np.linalg.solve(matrix, 1.0 * (ky == 0))
+    return np.imag(np.outer(np.exp(1j * np.outer(y, ky)) @ modes, np.exp(1j * x)))
+
+
+@pytest.mark.parametrize(
+    ("size", "diffusivity", "start", "ranks"),
+    [
+        (1e-12, 0.1, "0", 3),
+        (1e-60, 0.1, "0", 1),
+        (1e40, 0.1, "0", 1),
+        (1e-12, 0.002, "0", 1),
+        (1e-22, 0.1, "cos(x + y)", 1),
+    ],
+)
+def test_a_passive_scalar_of_any_size(whorl, size, diffusivity, start, ranks):
+    write(
+        whorl,
+        f"grid: {{points: [14, 20]}}\nsteady: {{}}\ninitial: {{c: '{start}'}}\n"
+        f"physics: {{viscosity: 1, scalars: {{c: {{diffusivity: {diffusivity}}}}}}}\n"
+        f"forcing: {{velocity: ['sin(y)', 0], c: '{size}*sin(x)'}}\n",
+    )
+    whorl.run("out", ranks=ranks)
+    found = last_fields(whorl, "out")
+    x, y = (2 * np.pi * np.arange(points) / points for points in (14, 20))
+    exact = sheared_scalar(diffusivity, x, y)
+    # The round-off in the start's mean stays, as nothing damps it.
+    varying = found["c"] - found["c"].mean()
+    np.testing.assert_allclose(varying / size, exact, atol=1e-8 * np.abs(exact).max())
+    np.testing.assert_allclose(found["u"][:, 0], np.sin(y), atol=1e-9)
+    if start == "0":
+        assert whorl.table("out")["step"] <= 4
+
+
+@pytest.mark.parametrize(("speed", "heat"), [(1, 1e-14), (1, 1e14), (1e-9, 1e9), (1e9, 1e-20)])
+def test_coupled_fields_in_any_units(whorl, speed, heat):
+    write(whorl, COUPLED)
+    whorl.run("plain")
+    write(
+        whorl,
+        f"constants: {{U: {speed}, T: {heat}}}\n"
+        """\
+grid: {points: [14, 12, 10]}
+physics:
+  viscosity: 0.6*U
+  rotation: [0, 0.2*U, 0.5*U]
+  magnetic: {diffusivity: 0.8*U, background: [0.3*U, 0, 0.2*U]}
+  scalars:
+    theta: {diffusivity: 0.7*U, gradient: [0, 0, T], buoyancy: [0, 0, 0.5*U^2/T]}
+initial: {velocity: [0.25*U, -0.5*U, 0], theta: 2*T}
+forcing:
+  velocity: ["U^2*(sin(y + 1) + cos(z))", "U^2*sin(z + x)", "U^2*cos(x + 2)*sin(y)"]
+  theta: "U*T*cos(x - y)"
+steady: {}
+""",
+    )
+    whorl.run("scaled")
+    units = np.array(6 * [speed] + [heat]).reshape(-1, 1, 1, 1)
+    np.testing.assert_allclose(state(whorl, "scaled") / units, state(whorl, "plain"), atol=1e-8)
+    assert whorl.table("scaled")["step"] == whorl.table("plain")["step"]
+
+
+# Each has exact fields, as (amplitude, shape, error allowed).
+WEAK_FIELDS = {
+    "induced magnetic field": (
+        "physics: {viscosity: 1, magnetic: {diffusivity: 0.5, background: [0, 1e-15]}}\n"
+        "forcing: {velocity: ['sin(y)', 0]}",
+        {"u": (1, "sin", 1e-9), "bx": (2e-15, "cos", 1e-23)},
+    ),
+    "scalar from a weak gradient": (
+        "physics: {viscosity: 1, scalars: {c: {diffusivity: 0.25, gradient: [1e-18, 0]}}}\n"
+        "forcing: {velocity: ['sin(y)', 0]}",
+        {"u": (1, "sin", 1e-9), "c": (-4e-18, "sin", 1e-26)},
+    ),
+    "flow from a weak buoyancy": (
+        "physics: {viscosity: 2, scalars: {c: {diffusivity: 1, buoyancy: [1e-16, 0]}}}\n"
+        "forcing: {c: 'sin(y)'}",
+        {"c": (1, "sin", 1e-9), "u": (5e-17, "sin", 1e-25)},
+    ),
+    "fields that die in a forced flow": (
+        "physics: {viscosity: 1, magnetic: {diffusivity: 1}, scalars: {c: {diffusivity: 0.3}}}\n"
+        "initial: {c: '1e-20*cos(x + y)', magnetic: ['1e-9*sin(2*y)', '1e-9*sin(x)']}\n"
+        "forcing: {velocity: ['sin(y)', 0]}",
+        {"u": (1, "sin", 1e-9), "c": (0, "sin", 1e-35), "by": (0, "sin", 1e-24)},
+    ),
+    "weak scalar on a large mean": (
+        "physics: {viscosity: 1, scalars: {c: {diffusivity: 0.5}}}\n"
+        "initial: {c: 300}\nforcing: {velocity: ['sin(y)', 0], c: '1e-6*cos(y)'}",
+        {"u": (1, "sin", 1e-9), "c": (2e-6, "cos", 1e-11)},
+    ),
+    "scalar in the round-off of a gradient force": (
+        "physics: {viscosity: 1, scalars: {c: {diffusivity: 0.1}}}\n"
+        "forcing: {velocity: ['sin(x + 2*y)', '2*sin(x + 2*y)'], c: '1e-12*sin(y)'}",
+        {"u": (0, "sin", 1e-14), "c": (1e-11, "sin", 1e-20)},
+    ),
+    "round-off of a hydrostatic balance": (
+        "physics:\n  viscosity: 1\n  scalars:\n    c: {diffusivity: 1, buoyancy: [0.3, 0.6]}\n"
+        "    d: {diffusivity: 1, gradient: [1, 0]}\nforcing: {c: '5*sin(x + 2*y)'}",
+        {"u": (0, "sin", 1e-14), "d": (0, "sin", 1e-14)},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WEAK_FIELDS)
+def test_each_field_is_right_on_its_own_scale(whorl, name):
+    text, exact = WEAK_FIELDS[name]
+    write(whorl, f"grid: {{points: [10, 14]}}\nsteady: {{}}\n{text}\n")
+    whorl.run("out")
+    found = last_fields(whorl, "out")
+    y = 2 * np.pi * np.arange(14)[:, None] / 14
+    for field, (amplitude, shape, error) in exact.items():
+        varying = found[field] - found[field].mean()
+        assert np.abs(varying - amplitude * getattr(np, shape)(y)).max() <= error, field
+    assert whorl.table("out")["step"] <= 8

@@ -4,7 +4,7 @@
 #include "solver/petsc/session.h"
 
 // Of the default methods, apart from GMRES's basis.
-enum { INTEGRATOR_VECTORS = 30, NEWTON_VECTORS = 12 };
+enum { INTEGRATOR_VECTORS = 30, NEWTON_VECTORS = 13 };
 
 static const double finest_single_tolerance = 1e-6, finest_tolerance = 1e-13;
 
@@ -111,6 +111,26 @@ PetscErrorCode system_unpack(Bridge *bridge, Vec fields) {
     return VecRestoreArrayRead(fields, &values);
 }
 
+PetscErrorCode system_scale(Bridge *bridge, const double *factors, Vec in, Vec out) {
+    const PetscScalar *from = NULL;
+    PetscScalar *to = NULL;
+    PetscFunctionBeginUser;
+    PetscCall(VecGetArrayRead(in, &from));
+    PetscCall(VecGetArrayWrite(out, &to));
+    unknowns_scale(bridge->flow, factors, from, to);
+    PetscCall(VecRestoreArrayWrite(out, &to));
+    PetscCall(VecRestoreArrayRead(in, &from));
+    PetscFunctionReturn(PETSC_SUCCESS);
+}
+
+PetscErrorCode system_lengths(Bridge *bridge, Vec fields, double lengths[MAX_GROUPS]) {
+    const PetscScalar *values = NULL;
+    const PetscErrorCode code = VecGetArrayRead(fields, &values);
+    if (code) return code;
+    unknowns_lengths(bridge->flow, values, lengths);
+    return VecRestoreArrayRead(fields, &values);
+}
+
 PetscErrorCode system_add_losses(Bridge *bridge, double factor, Vec addend, Vec in, Vec out) {
     const PetscScalar *added = NULL, *from = NULL;
     PetscScalar *to = NULL;
@@ -136,6 +156,7 @@ static void divide(void *context, const double *in, double *out) {
 #pragma omp parallel for simd schedule(static) num_threads(bridge->flow->threads)
     for (int64_t i = 0; i < count; i++)
         out[i] = in[i] / (rates[i] + shift + (rates[i] == 0 ? nil : 0));
+    if (bridge->gains) unknowns_scale(bridge->flow, bridge->gains, out, out);
 }
 
 static PetscErrorCode divide_by_diagonal(PC preconditioner, Vec in, Vec out) {

@@ -12,8 +12,9 @@ typedef struct Bridge {
     double *rates;
     PetscInt count; // on all ranks
     Mat jacobian;
-    double shift;   // the preconditioner divides by shift + rates,
-    double nil;     // and where a rate is zero this stands in for it
+    double shift;        // the preconditioner divides by shift + rates,
+    double nil;          // and where a rate is zero this stands in for it
+    const double *gains; // null, or a factor for each group that the preconditioner then applies
     Status failure; // of a slope; later ones are zero, and the caller asks once PETSc has returned
     double speed;   // of the last slope's fields
 
@@ -27,6 +28,10 @@ PetscErrorCode system_slope(Bridge *bridge, double time, bool with_losses, Vec f
 // Between a vector and the flow's state.
 PetscErrorCode system_pack(Bridge *bridge, Vec fields);
 PetscErrorCode system_unpack(Bridge *bridge, Vec fields);
+
+// Multiplies each group by its factor, and finds each group's length. Both need Unknowns.groups.
+PetscErrorCode system_scale(Bridge *bridge, const double *factors, Vec in, Vec out);
+PetscErrorCode system_lengths(Bridge *bridge, Vec fields, double lengths[MAX_GROUPS]);
 
 // out = factor addend + rates in
 PetscErrorCode system_add_losses(Bridge *bridge, double factor, Vec addend, Vec in, Vec out);

@@ -49,6 +49,36 @@ void unknowns_fill(Flow *flow, const double *by_group, double *values) {
     flow_visit_columns(flow, flow->unknowns->kernels->fill, flow);
 }
 
+Status unknowns_list_groups(Flow *flow, double *scratch) {
+    Unknowns *unknowns = flow->unknowns;
+    double numbers[MAX_GROUPS];
+    for (int g = 0; g < MAX_GROUPS; g++)
+        numbers[g] = g;
+    unknowns_fill(flow, numbers, scratch);
+    unknowns->by_group = NULL;
+    ALLOCATE(&flow->arena, unknowns->groups, unknowns->count);
+    for (int64_t i = 0; i < unknowns->count; i++)
+        unknowns->groups[i] = (uint8_t)scratch[i];
+    return STATUS_OK;
+}
+
+void unknowns_scale(const Flow *flow, const double *factors, const double *in, double *out) {
+    const uint8_t *groups = flow->unknowns->groups;
+    const int64_t count = flow->unknowns->count;
+#pragma omp parallel for schedule(static) num_threads(flow->threads)
+    for (int64_t i = 0; i < count; i++)
+        out[i] = factors[groups[i]] * in[i];
+}
+
+void unknowns_lengths(const Flow *flow, const double *values, double lengths[MAX_GROUPS]) {
+    memset(lengths, 0, MAX_GROUPS * sizeof *lengths);
+    for (int64_t i = 0; i < flow->unknowns->count; i++)
+        lengths[flow->unknowns->groups[i]] += values[i] * values[i];
+    MPI_Allreduce(MPI_IN_PLACE, lengths, MAX_GROUPS, MPI_DOUBLE, MPI_SUM, flow->comm);
+    for (int g = 0; g < MAX_GROUPS; g++)
+        lengths[g] = sqrt(lengths[g]);
+}
+
 static void preview_vector(const Unknowns *unknowns, const double *values, Range columns,
                            Lookahead *ahead) {
     const int64_t begin = unknowns->starts[columns.begin], end = unknowns->starts[columns.end];

@@ -12,6 +12,7 @@ typedef struct Unknowns {
     const struct PackingKernels *kernels;
     int64_t *starts; // of each of this rank's columns, and then the count
     int64_t count;   // on this rank
+    uint8_t *groups; // of each unknown; null until unknowns_list_groups
 
     // What the kernels work on.
     const double *in;
@@ -56,6 +57,15 @@ void unknowns_unpack(Flow *flow, const double *values);
 
 // Not collective. Gives each unknown its group's value or, with none, its loss rate.
 void unknowns_fill(Flow *flow, const double *by_group, double *values);
+
+// Not collective. Sets Unknowns.groups, which the next two need. Overwrites the vector `scratch`.
+Status unknowns_list_groups(Flow *flow, double *scratch);
+
+// Not collective. Multiplies each unknown by its group's factor. `out` may be `in`.
+void unknowns_scale(const Flow *flow, const double *factors, const double *in, double *out);
+
+// Collective. The length of each group's part of a vector.
+void unknowns_lengths(const Flow *flow, const double *values, double lengths[MAX_GROUPS]);
 
 // Collective. The rate of change of `values` at `time`, and this rank's largest sum of |u_i| / dx_i
 // in them. The flow's state is not touched.
