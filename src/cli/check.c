@@ -7,6 +7,7 @@
 #include "cli/describe.h"
 #include "cli/preflight.h"
 #include "fft/line/line.h"
+#include "solver/inputs.h"
 #include "solver/poisson.h"
 
 const char check_help[] =
@@ -111,6 +112,7 @@ static Status check_poisson(const Case *job, int64_t asked_ranks, MPI_Comm comm)
     if (runs_here(job, asked_ranks))
         TRY(memory_check_fits(comm, ranks_index(comm) < cost.busy_ranks ? cost.memory_bytes : 0));
     TRY(ON_FIRST_RANK(comm, case_check_inputs(job)));
+    TRY(inputs_review_poisson(&job->poisson, comm));
 
     console_text(case_settings_text(job));
     log_info("\n# Grid: %s points", describe_shape(grid->dims, grid->points).text);
@@ -131,6 +133,7 @@ static Status check_flow(const Case *job, const Arguments *arguments, MPI_Comm c
     if (runs_here(job, asked_ranks)) TRY(memory_check_fits(comm, cost.memory_bytes));
     TRY(ON_FIRST_RANK(comm, case_check_inputs(job)));
     TRY(check_start(job, comm));
+    TRY(inputs_review_flow(&job->flow, case_start_time(job, 0), comm));
 
     console_text(case_settings_text(job));
     print_cost(job, ranks, &cost);

@@ -37,6 +37,14 @@ typedef struct {
     void *context;
 } FieldSink;
 
+// What a formula offers beyond its samples. All is zero for a term that is not one.
+typedef struct {
+    // Its value anywhere, which need not be finite. Takes the source's context, on thread 0.
+    Status (*evaluate)(void *context, int component, const double position[3], double time,
+                       double *value);
+    unsigned axes[3]; // of each component: bit i is set if it depends on axis i
+} FieldFormula;
+
 // Has a spectrum like k^4 exp(-2 (k/peak)^2).
 typedef struct {
     double energy, peak;
@@ -50,6 +58,7 @@ typedef struct {
     FieldSource source;   // TERM_SAMPLED
     bool depends_on_time; // TERM_SAMPLED
     RandomField random;   // TERM_RANDOM
+    FieldFormula formula; // TERM_SAMPLED
 } FieldTerm;
 
 // A scalar or vector field: the sum of its terms, and so zero without any.

@@ -11,6 +11,7 @@
 #include "cli/run/stopping.h"
 #include "io/output/schedule.h"
 #include "solver/device_check.h"
+#include "solver/inputs.h"
 
 // What the planner chose, and for which job. A resumed run of that size need not choose again.
 typedef struct {
@@ -158,6 +159,7 @@ static Status resume(Simulation *simulation, bool *is_done) {
     if (*is_done) return STATUS_OK;
     simulation->provenance.parent = checkpoint->provenance.parent;
     TRY(create_flow(simulation, checkpoint->facts.time));
+    TRY(inputs_recall(simulation->flow, case_start_time(run->job, 0)));
     return checkpoint_resume(checkpoint, simulation->flow, &run->job->flow.grid);
 }
 

@@ -153,19 +153,41 @@ static Status require_finite(const Plan *plan, const Grid *grid, const Region *r
     return STATUS_OK;
 }
 
-static Status fill(void *context, int thread, int component, const Region *region, double time,
-                   double *values) {
-    FormulaInput *self = context;
+// The thread's worker, with the evaluators of one component, at `time`.
+static Status ready_worker(FormulaInput *self, int thread, int component, double time,
+                           FormulaWorker **ready) {
     const Plan *plan = &self->plans[component];
     void *own = NULL;
     TRY(input_worker(&self->input, thread, sizeof(FormulaWorker), &own));
-    FormulaWorker *worker = own;
+    FormulaWorker *worker = *ready = own;
     Evaluator **evaluators = worker->evaluators[component];
     for (int piece = 0; piece < PIECES; piece++)
         if (plan->count[piece] > 0 && !evaluators[piece])
             TRY(evaluator_create(plan->text[piece], &worker->variables, part_count(plan),
                                  &evaluators[piece]));
     worker->variables.position[3] = time;
+    return STATUS_OK;
+}
+
+static Status evaluate(void *context, int component, const double position[3], double time,
+                       double *value) {
+    FormulaInput *self = context;
+    const Plan *plan = &self->plans[component];
+    FormulaWorker *worker = NULL;
+    TRY(ready_worker(self, 0, component, time, &worker));
+    memcpy(worker->variables.position, position, 3 * sizeof *position);
+    worker->x[0] = position[0];
+    start_strip(plan, worker->evaluators[component], worker, 1);
+    fill_row(plan, worker->evaluators[component], worker, 1, value);
+    return STATUS_OK;
+}
+
+static Status fill(void *context, int thread, int component, const Region *region, double time,
+                   double *values) {
+    FormulaInput *self = context;
+    const Plan *plan = &self->plans[component];
+    FormulaWorker *worker = NULL;
+    TRY(ready_worker(self, thread, component, time, &worker));
     for (int64_t first = 0; first < region->count[0]; first += STRIP)
         fill_strip(self, component, worker, region, first, values);
     return require_finite(plan, self->input.grid, region, time, values);
@@ -210,7 +232,9 @@ Status input_from_formulas(Arena *arena, const Grid *grid, int components, const
     FormulaInput *self = NULL;
     ALLOCATE(arena, self, 1);
     self->input = (Input){{fill, self}, check, release, grid, .components = components};
+    self->input.formula.evaluate = evaluate;
     for (int i = 0; i < components; i++) {
+        self->input.formula.axes[i] = formulas[i].variables & ~(unsigned)VARIABLE_T;
         self->plans[i] = (Plan){.formula = formulas[i], .place = places[i]};
         TRY(cut_into_parts(arena, &self->plans[i]));
     }

@@ -28,6 +28,7 @@ struct Input {
     const Grid *grid;
     int components;
     const char *file; // NULL for formulas
+    FieldFormula formula;
     Worker *_Atomic workers;
 
     // For the owner:

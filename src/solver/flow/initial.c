@@ -1,10 +1,16 @@
 #include "solver/flow/initial.h"
 
+#include <float.h>
+
 #include "base/log.h"
+#include "solver/inputs.h"
 #include "solver/rows.h"
 
-// A part of a field's mean square that users would want to know was removed.
-static const double noticeable = 1e-5;
+// The samples of a solenoidal field with a jump can have this much of their variance divergent.
+static const double divergence_of_a_jump = 0.1;
+
+// The flow's sums while a source is read. The kernel `absorb` adds to the first.
+enum { SUM_KEPT, SUM_SQUARE, SUM_MEAN, SAMPLING_SUMS };
 
 typedef struct {
     RowTraffic traffic;
@@ -13,20 +19,64 @@ typedef struct {
     double time;
 } Reading;
 
-// Also adds the mean square to sums[1].
+NamedField initial_named_start(const FlowSettings *settings, int group) {
+    const GroupSettings own = settings_of_group(settings, group);
+    if (group == 0 && settings->velocity.initial_is_vorticity)
+        return (NamedField){"initial", "vorticity", own.initial, 1};
+    return (NamedField){"initial", own.name, own.initial,
+                        initial_named_force(settings, group).components};
+}
+
+NamedField initial_named_force(const FlowSettings *settings, int group) {
+    const GroupSettings own = settings_of_group(settings, group);
+    const Terms terms = {settings->grid.dims, settings->magnetic.present, settings->scalar_count};
+    return (NamedField){"forcing", own.name, &own.force->field, group_components(terms, group)};
+}
+
+Cutoff initial_cutoff(const Flow *flow) {
+    Cutoff cutoff = {.is_box = flow->layout->shape.modes.truncation == KEEP_BOX};
+    // Each mode stands for the wavenumbers within half a unit of its own.
+    for (int axis = 0; axis < 3; axis++)
+        if (flow->cutoff[axis] > 0)
+            cutoff.wavenumber[axis] =
+                flow->cutoff[axis] + flow->equations.wavenumber_unit[axis] / 2;
+    return cutoff;
+}
+
+static double round_off(const Flow *flow) {
+    return 16 * (flow->layout->variant.precision == PRECISION_SINGLE ? FLT_EPSILON : DBL_EPSILON);
+}
+
 static void read_rows(void *context, const RowBatch *batch) {
     Reading *reading = context;
     Flow *flow = reading->target.flow;
     rows_fill(&reading->traffic, batch, reading->source, reading->target.component, reading->time);
     const double *values = rows_values(&reading->traffic, batch);
     const int64_t count = batch->rows * flow->settings->grid.points[0];
-    double square = 0;
-#pragma omp simd reduction(+ : square)
-    for (int64_t i = 0; i < count; i++)
+    double square = 0, sum = 0;
+#pragma omp simd reduction(+ : square, sum)
+    for (int64_t i = 0; i < count; i++) {
         square += values[i] * values[i];
-    exact_sum_add(&flow->sums[batch->thread * flow->sum_count + 1],
-                  square * flow->equations.normalization);
+        sum += values[i];
+    }
+    ExactSum *sums = &flow->sums[batch->thread * flow->sum_count];
+    exact_sum_add(&sums[SUM_SQUARE], square * flow->equations.normalization);
+    exact_sum_add(&sums[SUM_MEAN], sum * flow->equations.normalization);
     rows_import(&reading->traffic, batch, 0);
+}
+
+// Adds the sums of the component that was just read. Beside a large mean, the two variances also
+// differ by round-off: that of the plain sums over a batch, and that of the transform.
+static void tally_component(Flow *flow, Sampling *sampling) {
+    double sums[SAMPLING_SUMS];
+    flow_total_sums(flow, SAMPLING_SUMS, sums);
+    const double variance = fmax(sums[SUM_SQUARE] - sums[SUM_MEAN] * sums[SUM_MEAN], 0);
+    const double batch = (double)(flow->layout->batch_rows * flow->settings->grid.points[0]);
+    const double error = batch * DBL_EPSILON * sums[SUM_SQUARE] +
+                         round_off(flow) * sqrt(sums[SUM_SQUARE]) * sqrt(variance);
+    sampling->kept += sums[SUM_KEPT];
+    sampling->sampled += variance - sums[SUM_KEPT] > error ? variance : sums[SUM_KEPT];
+    sampling->mean += sums[SUM_MEAN];
 }
 
 static Status add_source(Target target, int components, const FieldSource *source, double time,
@@ -40,11 +90,8 @@ static Status add_source(Target target, int components, const FieldSource *sourc
         sweep_columns(
             sweeps,
             &(ColumnJob){.inputs = 1, .visit = flow->kernels->absorb, .context = &reading.target});
+        tally_component(flow, sampling);
     }
-    double squares[2];
-    flow_total_sums(flow, COUNT_OF(squares), squares);
-    sampling->kept += squares[0];
-    sampling->sampled += squares[1];
     return status_agree(flow->comm, status_collect(&reading.traffic.status));
 }
 
@@ -81,10 +128,12 @@ static Status add_random_term(Target target, const RandomField *field) {
     return STATUS_OK;
 }
 
-Status initial_add_random(Target target, const Field *field) {
-    for (int t = 0; t < field->term_count; t++)
-        if (field->terms[t].kind == TERM_RANDOM)
-            TRY(add_random_term(target, &field->terms[t].random));
+Status initial_add_random(Target target, NamedField field) {
+    const FieldTerm *terms = field.field->terms;
+    for (int t = 0; t < field.field->term_count; t++)
+        if (terms[t].kind == TERM_RANDOM) TRY(add_random_term(target, &terms[t].random));
+    const Cutoff cutoff = initial_cutoff(target.flow);
+    cutoff_warn_of_random_terms(&cutoff, field);
     return STATUS_OK;
 }
 
@@ -92,35 +141,57 @@ void initial_assign(Target target, const ModeArray *from) {
     flow_visit_columns(target.flow, target.flow->kernels->assign, &(Assignment){target, from});
 }
 
-bool initial_warn_of_removal(const char *role, const char *name, Sampling sampling,
+bool initial_is_truncated(Sampling sampling) {
+    return sampling.kept < (1 - inputs_noticeable) * sampling.sampled;
+}
+
+bool initial_warn_of_removal(const Flow *flow, NamedField field, bool is_flawed, Sampling sampling,
                              const double means[MEANS_PER_GROUP]) {
-    const bool truncated = sampling.kept < (1 - noticeable) * sampling.sampled;
-    const bool divergent = means[MEAN_DIVERGENT] > noticeable * means[MEAN_SQUARE];
+    const bool truncated = !is_flawed && initial_is_truncated(sampling);
+    const double noise = pow(round_off(flow), 2) * (means[MEAN_SQUARE] + sampling.sampled);
+    const double tolerated = is_flawed ? divergence_of_a_jump : inputs_noticeable;
+    const bool divergent =
+        field.components > 1 && means[MEAN_DIVERGENT] > tolerated * means[MEAN_VARIANCE] + noise;
     if (truncated)
-        log_warning("%s %s: truncation to the kept modes removed %.3g%% of its mean square", role,
-                    name, 100 * (1 - sampling.kept / sampling.sampled));
+        log_warning("%s %s: truncation to the kept modes removed %.3g%% of its variance",
+                    field.section, field.name, 100 * (1 - sampling.kept / sampling.sampled));
     if (divergent)
-        log_warning("%s %s: projection removed its divergent part, %.3g%% of its mean square", role,
-                    name, 100 * means[MEAN_DIVERGENT] / means[MEAN_SQUARE]);
+        log_warning("%s %s: projection removed its divergent part, %.3g%% of its variance",
+                    field.section, field.name, 100 * means[MEAN_DIVERGENT] / means[MEAN_VARIANCE]);
     return truncated || divergent;
 }
 
+static void warn_of_mean_vorticity(Sampling sampling) {
+    const double square = sampling.mean * sampling.mean;
+    if (square > inputs_noticeable * (square + sampling.sampled))
+        log_warning(
+            "initial.vorticity: its mean of %.6g was removed, %.3g%% of its mean square, as "
+            "a periodic velocity has no net circulation. The flow starts with the opposite "
+            "vorticity spread over the box",
+            sampling.mean, 100 * square / (square + sampling.sampled));
+}
+
 static Status set_group(Flow *flow, int group) {
-    const GroupSettings settings = settings_of_group(flow->settings, group);
-    if (settings.initial->term_count == 0) return STATUS_OK;
+    const NamedField start = initial_named_start(flow->settings, group);
+    if (start.field->term_count == 0) return STATUS_OK;
     Target target = {flow, flow->state, group, 0};
     const bool is_vorticity = group == 0 && flow->settings->velocity.initial_is_vorticity;
-    const int components = is_vorticity ? 1 : group_components(flow->equations.terms, group);
     Sampling sampling = {0};
     initial_assign(target, NULL);
     for (int varying = 0; varying < 2; varying++)
-        TRY(initial_add_sampled(target, components, settings.initial, varying, flow->clock.time,
+        TRY(initial_add_sampled(target, start.components, start.field, varying, flow->clock.time,
                                 flow->sweeps, &sampling));
     if (is_vorticity) flow_visit_columns(flow, flow->kernels->uncurl, &target);
-    TRY(initial_add_random(target, settings.initial));
+    TRY(initial_add_random(target, start));
+
+    Survey survey;
+    TRY(survey_field(&flow->settings->grid, start, flow->clock.time, flow->comm, &survey));
+    flow->has_jump[group] = flow->has_jump[group] || survey_is_open(&survey);
+    const bool is_flawed = survey_warn(&flow->settings->grid, start, &survey);
     Means means;
     flow_measure(flow, flow->state, means);
-    initial_warn_of_removal("initial", settings.name, sampling, means[group]);
+    initial_warn_of_removal(flow, start, is_flawed, sampling, means[group]);
+    if (is_vorticity) warn_of_mean_vorticity(sampling);
     flow_visit_columns(flow, flow->kernels->project, &target);
     return STATUS_OK;
 }

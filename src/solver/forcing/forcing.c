@@ -5,6 +5,9 @@
 #include "solver/flow/initial.h"
 #include "solver/forcing/noise.h"
 
+// A formula in t is surveyed in steps 0, 1, 2, 4, 8, ..., and then once in this many.
+enum { SURVEY_STEPS = 64 };
+
 static const Force *force_of(const Flow *flow, int group) {
     return settings_of_group(flow->settings, group).force;
 }
@@ -47,8 +50,23 @@ Status forcing_check(const FlowSettings *settings, const Equations *equations,
     return STATUS_OK;
 }
 
-// Notes what a formula force in Flow.force is like, and warns, once, of what it has lost.
-static void summarise_formula(Flow *flow, int group, Sampling sampling) {
+// Warns of a formula's first flaw, and of a later one only if that shows it not to be periodic.
+static Status survey_formula(Flow *flow, int group, double time, bool *is_flawed) {
+    const NamedField force = initial_named_force(flow->settings, group);
+    const bool has_warned = flow->forcing.summary[group].warned;
+    if (has_warned && flow->has_jump[group]) return STATUS_OK;
+    Survey survey;
+    TRY(survey_field(&flow->settings->grid, force, time, flow->comm, &survey));
+    if (!has_warned || survey_is_open(&survey))
+        *is_flawed = survey_warn(&flow->settings->grid, force, &survey);
+    flow->has_jump[group] = flow->has_jump[group] || survey_is_open(&survey);
+    return STATUS_OK;
+}
+
+// Notes what the formula force in Flow.force is like at `time`, and warns, once, of what it has
+// lost. A loss may come of a flaw, which is then the better thing to name.
+static Status summarise_formula(Flow *flow, int group, double time, bool wants_survey,
+                                Sampling sampling) {
     ForceSummary *summary = &flow->forcing.summary[group];
     Means all;
     flow_measure(flow, flow->force, all);
@@ -56,9 +74,32 @@ static void summarise_formula(Flow *flow, int group, Sampling sampling) {
     summary->mean_square = means[MEAN_SQUARE];
     summary->loss_rate =
         means_ratio(means_loss(&flow->equations.groups[group], means), means[MEAN_SQUARE]);
+    bool is_flawed = false;
+    if (wants_survey || (!summary->warned && initial_is_truncated(sampling)))
+        TRY(survey_formula(flow, group, time, &is_flawed));
     if (!summary->warned)
-        summary->warned = initial_warn_of_removal(
-            "forcing", settings_of_group(flow->settings, group).name, sampling, means);
+        summary->warned = initial_warn_of_removal(flow, initial_named_force(flow->settings, group),
+                                                  is_flawed, sampling, means) ||
+                          is_flawed;
+    return STATUS_OK;
+}
+
+static void review_band(Flow *flow, int group) {
+    double sums[BAND_SUMS];
+    flow_visit_columns(flow, flow->kernels->survey_band, &(Target){.flow = flow, .group = group});
+    flow_total_sums(flow, BAND_SUMS, sums);
+    const Cutoff cutoff = initial_cutoff(flow);
+    cutoff_warn_of_band(&cutoff, settings_of_group(flow->settings, group).name,
+                        flow->equations.wavenumber_unit, flow->equations.groups[group].band,
+                        sums[BAND_MODES]);
+}
+
+// Whether sampling at `time` is the first look into a step in which formulas in t are surveyed.
+static bool is_survey_due(const Flow *flow, double time) {
+    const int64_t step = flow->clock.step;
+    if (isnan(flow->forcing.time)) return true;
+    return time > flow->clock.time && flow->forcing.time <= flow->clock.time &&
+           (step < SURVEY_STEPS ? (step & (step - 1)) == 0 : step % SURVEY_STEPS == 0);
 }
 
 static bool has_steady_terms(const Force *force) {
@@ -72,40 +113,42 @@ static Status transform_steady_terms(Flow *flow, int group) {
     Sampling sampling = {0};
     TRY(initial_add_sampled(target, group_components(flow->equations.terms, group), &force->field,
                             false, 0, flow->sweeps, &sampling));
-    TRY(initial_add_random(target, &force->field));
+    TRY(initial_add_random(target, initial_named_force(flow->settings, group)));
     flow->forcing.summary[group].sampled = sampling.sampled;
     flow->forcing.summary[group].kept = sampling.kept;
-    if (!varies) summarise_formula(flow, group, sampling);
-    return STATUS_OK;
+    return varies ? STATUS_OK : summarise_formula(flow, group, 0, true, sampling);
 }
 
 Status forcing_create(Flow *flow) {
     flow->forcing.time = NAN;
     for (int g = 0; g < terms_groups(flow->equations.terms); g++) {
         if (has_steady_terms(force_of(flow, g))) TRY(transform_steady_terms(flow, g));
-        if (force_of(flow, g)->kind == FORCE_RANDOM) noise_survey(flow, g);
+        const ForceKind kind = force_of(flow, g)->kind;
+        if (kind == FORCE_RANDOM) noise_survey(flow, g);
+        if (kind == FORCE_RANDOM || kind == FORCE_CONSTANT_POWER) review_band(flow, g);
     }
     if (!flow->equations.has_varying_force) return STATUS_OK;
     return flow_create_side_sweeps(flow, flow->settings->grid.points, 1, &flow->forcing.sweeps);
 }
 
-static Status transform_varying_terms(Flow *flow, int group, double time) {
+static Status transform_varying_terms(Flow *flow, int group, double time, bool wants_survey) {
     const Force *force = force_of(flow, group);
     const ForceSummary *summary = &flow->forcing.summary[group];
     const Target target = {flow, flow->force, group, 0};
-    Sampling sampling = {summary->sampled, summary->kept};
+    Sampling sampling = {.sampled = summary->sampled, .kept = summary->kept};
     initial_assign(target, has_steady_terms(force) ? flow->force_memory : NULL);
     TRY(initial_add_sampled(target, group_components(flow->equations.terms, group), &force->field,
                             true, time, flow->forcing.sweeps, &sampling));
-    summarise_formula(flow, group, sampling);
-    return STATUS_OK;
+    return summarise_formula(flow, group, time, wants_survey, sampling);
 }
 
 Status forcing_sample(Flow *flow, double time) {
     if (flow->forcing.time == time) return STATUS_OK;
+    const bool wants_survey = is_survey_due(flow, time);
     flow->forcing.time = NAN;
     for (int g = 0; g < terms_groups(flow->equations.terms); g++)
-        if (force_varying_terms(force_of(flow, g)) > 0) TRY(transform_varying_terms(flow, g, time));
+        if (force_varying_terms(force_of(flow, g)) > 0)
+            TRY(transform_varying_terms(flow, g, time, wants_survey));
     flow->forcing.time = time;
     return STATUS_OK;
 }

@@ -16,6 +16,7 @@ COLUMN_KERNEL(assign, Assignment, assignment) {
     }
 }
 
+// The sum leaves out the mean, which could hide all the rest.
 COLUMN_KERNEL(absorb, Target, target) {
     const Equations *equations = &target->flow->equations;
     const ColumnWaves waves = column_waves(equations->terms.dims, target->flow, batch->column);
@@ -25,7 +26,8 @@ COLUMN_KERNEL(absorb, Target, target) {
             cell_scale(splat((Real)equations->normalization), *buffer_mode(batch, place));
         Cell *field = target_mode(target, batch, place) + target->component;
         cell_store(field, cell_add(*field, value));
-        column_sum_add(&square, cell_dot(value, value));
+        const Wavevector w = wavevector_at(&waves, place);
+        column_sum_add(&square, lane_select(w.squared > 0, cell_dot(value, value), splat(0)));
     }
     column_sum_finish(&square, &waves, target->flow, batch, 0);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "fft/line/series_fftw.h"
+#include "solver/inputs.h"
 #include "solver/poisson/fields.h"
 #include "solver/poisson/plan.h"
 
@@ -131,6 +132,7 @@ Status poisson_judge_source(Poisson *poisson, Status reading, PoissonReport *rep
 }
 
 Status poisson_solve(Poisson *poisson, PoissonReport *report) {
+    TRY(inputs_review_poisson(poisson->settings, poisson->comm));
     TermSum terms = {poisson, &poisson->settings->source};
     const FieldSource source = fields_source(&terms);
     TRY(poisson->method->solve(poisson, (Inlet){.source = &source}, report));

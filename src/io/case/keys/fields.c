@@ -29,7 +29,8 @@ static void add_input(Reader *reader, Input *input, bool depends_on_time) {
     while (*end)
         end = &(*end)->next;
     *end = input;
-    add_term(reader, (FieldTerm){TERM_SAMPLED, input->source, .depends_on_time = depends_on_time});
+    add_term(reader, (FieldTerm){TERM_SAMPLED, input->source, .depends_on_time = depends_on_time,
+                                 .formula = input->formula});
 }
 
 static Status read_formulas(Reader *reader, Node *node) {
