@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/numbers.h"
 #include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/dropped.h"
 
 typedef struct {
     const Checkpoint *checkpoint;
@@ -171,16 +172,9 @@ Status checkpoint_check_parent(const Checkpoint *parent, const FlowSettings *set
 }
 
 Status checkpoint_branch(const Checkpoint *parent, Flow *flow, const Grid *grid) {
-    const int count = flow_evolved_array_count(flow);
-    for (int i = 0; i < parent->facts.array_count; i++) {
-        const char *name = name_of(&parent->arrays[i]);
-        bool taken = false;
-        for (int array = 0; array < count; array++)
-            taken = taken || strcmp(name, flow_array_name(flow, array)) == 0;
-        if (!taken) log_info("The parent's %s is left behind", name);
-    }
+    TRY(dropped_warn(parent, flow));
     int64_t inherited = 0;
     record_get(&parent->record, CHECKPOINT_FLOW "inherited_steps", ELEMENT_INT64, 1, &inherited);
     flow_inherit_steps(flow, inherited + parent->facts.step);
-    return set_arrays(parent, flow, grid, count);
+    return set_arrays(parent, flow, grid, flow_evolved_array_count(flow));
 }
