@@ -1,6 +1,7 @@
 #include "base/exact_sum.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 enum { LOWEST_EXPONENT = -1074, SUMS_PER_MESSAGE = 128 };
 static const int64_t digit_base = INT64_C(1) << EXACT_DIGIT_BITS;
@@ -16,25 +17,27 @@ void exact_sum_add(ExactSum *sum, double term) {
 static void propagate_carries(ExactSum *sum) {
     for (int i = 0; i + 1 < EXACT_SUM_DIGITS; i++) {
         const int64_t low = (uint32_t)sum->digit[i];
+        if (sum->digit[i] == low) continue; // as most are, and then need not wait for one another
         sum->digit[i + 1] += (sum->digit[i] - low) / digit_base;
         sum->digit[i] = low;
     }
 }
 
-static double exact_sum_value(const ExactSum *sum) {
+// Spoils the sum.
+static double take_value(ExactSum *sum) {
     if (sum->non_finite_terms) return NAN;
-    ExactSum magnitude = *sum;
-    propagate_carries(&magnitude);
-    const int sign = magnitude.digit[EXACT_SUM_DIGITS - 1] < 0 ? -1 : 1;
-    for (int i = 0; i < EXACT_SUM_DIGITS; i++)
-        magnitude.digit[i] *= sign;
-    propagate_carries(&magnitude);
+    propagate_carries(sum);
+    const bool is_negative = sum->digit[EXACT_SUM_DIGITS - 1] < 0;
+    if (is_negative) {
+        for (int i = 0; i < EXACT_SUM_DIGITS; i++)
+            sum->digit[i] = -sum->digit[i];
+        propagate_carries(sum);
+    }
     long double value = 0;
     for (int i = 0; i < EXACT_SUM_DIGITS; i++)
-        if (magnitude.digit[i])
-            value +=
-                ldexpl((long double)magnitude.digit[i], i * EXACT_DIGIT_BITS + LOWEST_EXPONENT);
-    return sign * (double)value;
+        if (sum->digit[i])
+            value += ldexpl((long double)sum->digit[i], i * EXACT_DIGIT_BITS + LOWEST_EXPONENT);
+    return is_negative ? -(double)value : (double)value;
 }
 
 // Through a copy, as the sums may lie in memory that is shared with a device and unfit for MPI.
@@ -44,7 +47,7 @@ static void total_over_ranks(MPI_Comm comm, const ExactSum *sums, int count, dou
     MPI_Allreduce(MPI_IN_PLACE, merged, count * (int)(sizeof *sums / sizeof(int64_t)), MPI_INT64_T,
                   MPI_SUM, comm);
     for (int i = 0; i < count; i++)
-        totals[i] = exact_sum_value(&merged[i]);
+        totals[i] = take_value(&merged[i]);
 }
 
 void exact_sum_totals(MPI_Comm comm, ExactSum *sums, int threads, int stride, int count,

@@ -34,7 +34,7 @@ Clock clock_advanced(const Clock *clock, double wanted, bool fixed, double stop)
 
     if (clock_same_time(next.time, stop)) {
         next.time = stop;
-    } else if (next.time > stop - 1e-6 * next.dt) {
+    } else if (next.time > stop - clock_sliver * next.dt) {
         next.dt = remaining;
         next.time = next.anchor = stop;
         next.steps_since_anchor = 0;

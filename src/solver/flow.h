@@ -51,6 +51,13 @@ Status flow_step(Flow *flow, double stop);
 // it. Ask before replacing a checkpoint.
 Status flow_check_health(Flow *flow);
 
+// Not collective, but the same on every rank. Fails with the cause if the flow grows without bound,
+// so that its ever shorter steps would never reach `end`. Ask after each step.
+Status flow_check_growth(const Flow *flow, double end);
+
+// Collective. Logs when, so far, the grid was too coarse for the flow.
+void flow_log_resolution(Flow *flow);
+
 const Clock *flow_clock(const Flow *flow);
 
 // This rank's seconds inside sweeps so far.

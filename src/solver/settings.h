@@ -57,9 +57,9 @@ typedef enum { SCHEME_RK4, SCHEME_RK3, SCHEME_RK2, SCHEME_PETSC } Scheme;
 typedef struct {
     Scheme scheme;
     double dt;           // fixed; 0 for an automatic step
-    double cfl;          // 0 for stepping_default_cfl
+    double cfl;          // an upper bound; 0 for none
     double max_dt;       // 0 for none
-    double tolerance;    // SCHEME_PETSC
+    double tolerance;    // 0 for stepping_default_tolerance
     const char *tableau; // SCHEME_PETSC: an explicit one, by PETSc's name, in place of the default
     double steady_tolerance; // if not 0, the flow is for steady_solve and takes no steps in time
 } Stepping;
@@ -73,7 +73,9 @@ static inline bool stepping_needs_petsc(const Stepping *stepping) {
 }
 
 // A CFL number at which the scheme is stable with this dealiasing.
-double stepping_default_cfl(Scheme scheme, Dealias dealias);
+double stepping_stable_cfl(Scheme scheme, Dealias dealias);
+
+double stepping_default_tolerance(Scheme scheme);
 
 // A grid that flow_sample will be asked for, so that its memory can be counted.
 typedef struct {

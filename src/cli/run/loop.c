@@ -87,6 +87,7 @@ static Status stop_early(Loop *loop, StopReason reason) {
                     "run.walltime, or the job's time limit",
                     describe_seconds(stopping_elapsed()).text);
     if (loop->saved_step != loop->clock->step) TRY(save(loop, false));
+    flow_log_resolution(loop->simulation->flow);
     return stopping_conclude(&loop->stopping, reason);
 }
 
@@ -106,7 +107,9 @@ Status loop_pause(Loop *loop) {
 }
 
 Status loop_finish(Loop *loop) {
-    return save(loop, true);
+    TRY(save(loop, true));
+    flow_log_resolution(loop->simulation->flow);
+    return STATUS_OK;
 }
 
 Status simulation_loop(Simulation *simulation) {
@@ -121,6 +124,7 @@ Status simulation_loop(Simulation *simulation) {
         const double started = timer_now();
         TRY(flow_step(simulation->flow, outputs_next_stop(simulation->outputs)));
         loop_note_step(&loop, timer_now() - started);
+        TRY(flow_check_growth(simulation->flow, end));
         progress_update(&progress, loop.clock);
     }
 }

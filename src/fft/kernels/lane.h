@@ -4,6 +4,7 @@
 // depends on its neighbours'.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -143,6 +144,21 @@ INLINE Lane lane_max(Lane a, Lane b) {
     return INTRINSIC(max)(a, b);
 #else
     return lane_select(a > b, a, b);
+#endif
+}
+
+INLINE bool lane_any_above(Lane a, Real bound) {
+#if LANE_BITS == 512 && REAL_BITS == 64
+    return _mm512_cmp_pd_mask(a, splat(bound), _CMP_GT_OQ);
+#elif LANE_BITS == 512
+    return _mm512_cmp_ps_mask(a, splat(bound), _CMP_GT_OQ);
+#elif LANE_BITS == 256
+    return INTRINSIC(movemask)((Lane)(a > bound));
+#else
+    bool any = false;
+    for (int lane = 0; lane < LANES; lane++)
+        any |= a[lane] > bound;
+    return any;
 #endif
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "base/timer.h"
+#include "base/words.h"
 #include "io/output/kind.h"
 
 enum { MARK_NUMBERS = sizeof(Mark) / sizeof(int64_t) };
@@ -167,12 +168,32 @@ Status outputs_write_due(Outputs *outputs) {
     return STATUS_OK;
 }
 
+// The latest time at which a step may end without any alarm ringing too late.
+static double latest_stop(const Outputs *outputs, const Clock *clock) {
+    double latest = INFINITY;
+    for (const Output *output = outputs->all; output < outputs->all + outputs->count; output++)
+        latest = fmin(latest, output->alarm.next + alarm_slack(&output->alarm, clock));
+    return latest;
+}
+
+// Of times that nearly coincide, users will look for the one with the fewest digits.
+static bool is_better_stop(double time, double best) {
+    if (isinf(best)) return true;
+    if (time == best) return false;
+    const size_t digits = strlen(words_number(time).text), fewest = strlen(words_number(best).text);
+    return digits < fewest || (digits == fewest && time < best);
+}
+
 double outputs_next_stop(const Outputs *outputs) {
+    const double latest = latest_stop(outputs, flow_clock(outputs->context.flow));
     double stop = INFINITY;
-    for (int i = 0; i < outputs->count; i++)
-        stop = fmin(stop, outputs->all[i].alarm.next);
+    for (int i = 0; i < outputs->count; i++) {
+        const double next = outputs->all[i].alarm.next;
+        if (next <= latest && is_better_stop(next, stop)) stop = next;
+    }
     // A schedule wins a tie with the end, so that a longer run takes the very same step.
-    return time_has_reached(outputs->end_time, stop) ? stop : outputs->end_time;
+    const double end = outputs->end_time;
+    return end <= latest && !clock_same_time(end, stop) ? end : stop;
 }
 
 static Status mark(const Outputs *outputs, bool is_final, Record *record) {

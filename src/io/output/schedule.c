@@ -31,11 +31,16 @@ Alarm alarm_set(const Schedule *schedule, double time) {
                    schedule->every > 0 ? next_multiple(schedule->every, from, true) : INFINITY};
 }
 
+double alarm_slack(const Alarm *alarm, const Clock *clock) {
+    const double every = alarm->schedule.every;
+    return clock->pace > 0 ? fmin(clock_sliver * clock->pace, 1e-3 * every) : 1e-6 * every;
+}
+
 bool alarm_rings(Alarm *alarm, const Clock *clock) {
     const Schedule *schedule = &alarm->schedule;
     if (schedule->steps > 0)
         return clock->step % schedule->steps == 0 && time_has_reached(clock->time, schedule->start);
-    if (!time_has_reached(clock->time, alarm->next)) return false;
-    alarm->next = next_multiple(schedule->every, clock->time, false);
+    if (!time_has_reached(clock->time + alarm_slack(alarm, clock), alarm->next)) return false;
+    alarm->next = next_multiple(schedule->every, fmax(clock->time, alarm->next), false);
     return true;
 }

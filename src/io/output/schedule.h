@@ -20,5 +20,9 @@ Status schedule_check(const Schedule *schedule, const char *name, double from, d
 // `time` itself is still to come.
 Alarm alarm_set(const Schedule *schedule, double time);
 
+// How far from its time an alarm may ring, so that two which nearly coincide can share a state
+// instead of leaving a sliver of a step between them.
+double alarm_slack(const Alarm *alarm, const Clock *clock);
+
 // Whether the state at `clock` is due. Ask once for each state.
 bool alarm_rings(Alarm *alarm, const Clock *clock);

@@ -150,7 +150,6 @@ Status series_measure(Flow *flow, double *values) {
     Measures measures = {0};
     TRY(forcing_sample(flow, flow->clock.time));
     TRY(health_measure(flow, measures.means));
-    health_warn_of_resolution(flow, measures.means);
     if (flow->equations.terms.magnetic) measure_lorentz_work(flow, &measures.lorentz_work);
     close_budget(flow, &measures);
     for (int group = 0; group < terms_groups(flow->equations.terms); group++)

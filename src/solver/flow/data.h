@@ -1,12 +1,15 @@
 // The inside of a Flow, for the files of the solver.
 #pragma once
 
+#include <float.h>
+
 #include "base/exact_sum.h"
 #include "fft/device.h"
 #include "solver/diagnostics/columns.h"
 #include "solver/flow.h"
 #include "solver/flow/stage.h"
 #include "solver/forcing/forcing.h"
+#include "solver/review/records.h"
 
 // Arrays of modes are cells, as [column][mode][field], with room for Layout.slow_modes in each
 // column. They hold the Fourier coefficients themselves, so inverse transforms need no factor. On
@@ -49,7 +52,7 @@ struct Flow {
     double cutoff[3];     // the largest kept wavenumber along x, y and z
 
     ModeArray *state;
-    ModeArray *sum;    // of a step; between steps it is scratch
+    ModeArray *sum;    // a step's second array; between steps it is scratch
     ModeArray *stored; // the present stage, up to Equations.stage_reach
     // The formula forces at Forcing.time, not projected, and during a step the random ones.
     ModeArray *force;
@@ -59,7 +62,8 @@ struct Flow {
     Clock clock;
     int64_t inherited_steps;
     double longest_step;
-    double proposed_step; // by PETSc's error control; 0 if it has not yet
+    double proposed_step;           // by the error control; 0 if it has not yet
+    double change_rate[MAX_GROUPS]; // the rms of d/dt of each group, at its recent peak
     Stage stage;
     // Whether the sweeps' buffer holds the state, ready for the next step's first plane sweep.
     bool is_loaded;
@@ -73,6 +77,7 @@ struct Flow {
     ThreadPeak *peaks;
     ExactSum *sums; // [thread][sum_count], zero between uses
     int sum_count;
+    int first_step_sum; // from here on, [group][STEP_*] gather through a whole step
     double *rows; // [thread][batch rows][x]
 
     SavedArray arrays[2 * MAX_FIELDS];
@@ -83,8 +88,15 @@ struct Flow {
     double first_square[MAX_GROUPS]; // each group's first mean square that was measured, or 0
     // Whether a formula for the group's start or force is not periodic, which no grid resolves.
     bool has_jump[MAX_GROUPS];
-    bool warned_of_resolution, warned_of_step;
+    ResolutionRecord resolution;
+    GrowthRecord growth[MAX_GROUPS];
+    bool warned_of_resolution, warned_of_step, warned_of_precision;
 };
+
+// The spacing of the flow's reals, relative to their size.
+static inline double flow_epsilon(const Flow *flow) {
+    return flow->layout->variant.precision == PRECISION_SINGLE ? FLT_EPSILON : DBL_EPSILON;
+}
 
 // The first cell of a column.
 ANYWHERE void *array_column(const Flow *flow, const ModeArray *array, int64_t column) {

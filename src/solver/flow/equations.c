@@ -153,6 +153,19 @@ double equations_least_wavenumber(const Equations *equations) {
     return least;
 }
 
+double equations_least_speed(const Equations *equations, double mean_square) {
+    double least = INFINITY;
+    for (int axis = 0; axis < equations->terms.dims; axis++)
+        least = fmin(least, equations->inverse_spacing[axis]);
+    return least * sqrt(mean_square);
+}
+
+bool equations_have_buoyancy(const Equations *equations) {
+    for (int s = 0; s < equations->terms.scalars; s++)
+        if (magnitude(equations->buoyancy[s]) > 0) return true;
+    return false;
+}
+
 double equations_wave_frequency(const Equations *equations) {
     double buoyancy_squared = 0;
     for (int s = 0; s < equations->terms.scalars; s++)

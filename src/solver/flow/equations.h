@@ -69,7 +69,7 @@ typedef struct {
 } RootLoss;
 
 typedef struct {
-    // Losses, which the integrating factor takes exactly.
+    // Losses, which the time schemes take exactly.
     double diffusivity, drag;
     RootLoss hyper, hypo;
     // A random force, or one proportional to the field, acts where k^2 lies in this band.
@@ -81,6 +81,7 @@ typedef struct {
     Terms terms;
     Group groups[MAX_GROUPS];
     double wavenumber_unit[3], inverse_spacing[3]; // by x, y, z
+    double inverse_cutoff[3]; // 1 over the largest kept wavenumber, or 0 if that is 0
     double normalization;                          // of a forward transform
 
     double background[3], rotation[3], beta;
@@ -106,6 +107,11 @@ PlaneJob equations_plane_job(const Equations *equations);
 
 // The smallest 2 pi / length.
 double equations_least_wavenumber(const Equations *equations);
+
+// A lower bound on the largest sum of |u_i| / dx_i of a vector with this mean square.
+double equations_least_speed(const Equations *equations, double mean_square);
+
+bool equations_have_buoyancy(const Equations *equations);
 
 // The highest frequency of rotation, buoyancy and beta.
 double equations_wave_frequency(const Equations *equations);

@@ -126,7 +126,7 @@ Status flow_cost(const FlowSettings *settings, const FftOptions *options, MPI_Co
 static double likely_step(const FlowSettings *settings, const Equations *equations) {
     if (settings->stepping.dt > 0) return settings->stepping.dt;
     const double *inverse = equations->inverse_spacing;
-    return stepping_default_cfl(settings->stepping.scheme, settings->grid.dealias) /
+    return stepping_stable_cfl(settings->stepping.scheme, settings->grid.dealias) /
            (inverse[0] + inverse[1] + inverse[2]);
 }
 
@@ -162,7 +162,8 @@ static Status allocate_arrays(Flow *flow) {
         TRY(shifts_allocate(flow, &flow->arena, &flow->stage.products_shift));
         TRY(shifts_allocate(flow, &flow->arena, &flow->stage.stage_shift));
     }
-    flow->sum_count = terms_groups(flow->equations.terms) * MEANS_PER_GROUP;
+    flow->first_step_sum = terms_groups(flow->equations.terms) * MEANS_PER_GROUP;
+    flow->sum_count = flow->first_step_sum + terms_groups(flow->equations.terms) * STEP_SUMS;
     ALLOCATE_SHARED(flow->device, &flow->arena, flow->peaks, flow->threads);
     ALLOCATE_SHARED(flow->device, &flow->arena, flow->sums,
                     (int64_t)flow->threads * flow->sum_count);
@@ -186,9 +187,11 @@ static Status build(Flow *flow, const FftOptions *options) {
     flow->device = options->device;
     flow->column_bytes = array_cells(&layout, &flow->equations, 1) * layout.variant.cell_bytes;
     flow->threads = sweeps_options(flow->sweeps)->threads;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         flow->cutoff[axis] =
             flow->equations.wavenumber_unit[axis] * (double)kept_reach(&layout, axis);
+        flow->equations.inverse_cutoff[axis] = means_ratio(1, flow->cutoff[axis]);
+    }
     TRY(status_agree(flow->comm, allocate_arrays(flow)));
     TRY(forcing_create(flow));
     return stepping_needs_petsc(&flow->settings->stepping) ? bridge_create(flow) : STATUS_OK;

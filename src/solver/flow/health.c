@@ -2,11 +2,33 @@
 
 #include <math.h>
 
-#include "base/log.h"
-#include "solver/flow/pace.h"
+#include "solver/review/review.h"
 
-// A flow at kmax eta = 1 has about this part of its enstrophy near the cutoff.
-static const double resolved_tail = 0.01;
+enum { REVIEW_STEPS = 10 };
+
+Status health_blew_up(const Flow *flow, const char *symptom) {
+    TRY(growth_explain_overflow(flow));
+    const Stepping *stepping = &flow->settings->stepping;
+    const bool fixed = stepping->dt > 0;
+    const double stable = stepping_stable_cfl(stepping->scheme, flow->settings->grid.dealias);
+    return FAIL(STATUS_NUMERICS,
+                "the flow blew up at step %lld, t = %.6g: %s. Lower %s from %g%s; if that does not "
+                "help, raise grid.points or the viscosity",
+                (long long)flow->clock.step, flow->clock.time, symptom,
+                fixed ? "time.dt" : "time.cfl",
+                fixed               ? stepping->dt
+                : stepping->cfl > 0 ? stepping->cfl
+                                    : stable,
+                fixed ? ", or remove it for an automatic step" : "");
+}
+
+Status health_check_speed(const Flow *flow, double speed) {
+    const Clock *clock = &flow->clock;
+    if (!isfinite(speed)) return health_blew_up(flow, "its values are no longer finite");
+    if (clock->cfl > 0 && speed * clock->dt > fmax(100, 4 * clock->cfl))
+        return health_blew_up(flow, "its speed is exploding");
+    return STATUS_OK;
+}
 
 // Whether nothing can raise the group's mean square.
 static bool only_fades(const Flow *flow, int group) {
@@ -15,10 +37,7 @@ static bool only_fades(const Flow *flow, int group) {
     if (settings_of_group(flow->settings, group).force->kind != FORCE_NONE) return false;
     if (group >= terms_vectors(terms))
         return magnitude(equations->gradient[group - terms_vectors(terms)]) == 0;
-    bool is_pushed = terms.magnetic;
-    for (int s = 0; s < terms.scalars; s++)
-        is_pushed |= magnitude(equations->buoyancy[s]) > 0;
-    return !is_pushed;
+    return !terms.magnetic && !equations_have_buoyancy(equations);
 }
 
 // An unstable step amplifies a passive scalar without changing any speed.
@@ -32,17 +51,11 @@ Status health_measure(Flow *flow, Means means) {
     const int groups = terms_groups(equations->terms);
     flow_measure(flow, flow->state, means);
     for (int group = 0; group < groups; group++)
-        if (!isfinite(means[group][MEAN_SQUARE]))
-            return pace_blew_up(flow, "its values are no longer finite");
+        if (!isfinite(means[group][MEAN_SQUARE])) return health_check_speed(flow, INFINITY);
     for (int group = 0; group < groups; group++)
         if (has_grown_unfed(flow, group, means[group][MEAN_SQUARE]))
-            return pace_blew_up(flow, "a field that nothing feeds has grown tenfold");
-    // The largest speed is at least the rms velocity over the widest spacing.
-    double speed = INFINITY;
-    for (int axis = 0; axis < equations->terms.dims; axis++)
-        speed = fmin(speed, sqrt(means[0][MEAN_SQUARE]) * equations->inverse_spacing[axis]);
-    return pace_is_exploding(flow, speed) ? pace_blew_up(flow, "its speed is exploding")
-                                          : STATUS_OK;
+            return health_blew_up(flow, "a field that nothing feeds has grown tenfold");
+    return health_check_speed(flow, equations_least_speed(equations, means[0][MEAN_SQUARE]));
 }
 
 Status flow_check_health(Flow *flow) {
@@ -50,15 +63,15 @@ Status flow_check_health(Flow *flow) {
     return health_measure(flow, means);
 }
 
-void health_warn_of_resolution(Flow *flow, Means means) {
-    for (int group = 0; group < terms_groups(flow->equations.terms); group++) {
-        const double tail = means[group][MEAN_NEAR_CUTOFF] / means[group][MEAN_GRADIENT];
-        if (flow->warned_of_resolution || !(tail > resolved_tail)) continue;
-        log_warning(
-            "the flow is under-resolved at t = %.6g: %.1f%% of the mean squared gradient of "
-            "%s lies in the outer tenth of the kept modes. Raise grid.points or the %s",
-            flow->clock.time, 100 * tail, settings_of_group(flow->settings, group).name,
-            group == 0 ? "viscosity" : "diffusivity");
-        flow->warned_of_resolution = true;
-    }
+bool health_is_due(const Clock *clock) {
+    return clock->step % REVIEW_STEPS == 0;
+}
+
+Status health_review(Flow *flow) {
+    Means means;
+    TRY(health_measure(flow, means));
+    resolution_review(flow, means);
+    growth_review(flow, means);
+    rounding_review(flow, means);
+    return STATUS_OK;
 }

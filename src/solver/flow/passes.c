@@ -17,8 +17,9 @@ static void preview_array(const Flow *flow, const ModeArray *array, Range column
 static void preview_stage(void *context, Range columns, Lookahead *ahead) {
     const Flow *flow = context;
     if (flow->equations.stage_reach == INFINITY) preview_array(flow, flow->stored, columns, ahead);
-    if (!flow->stage.last) preview_array(flow, flow->state, columns, ahead);
-    preview_array(flow, flow->sum, columns, ahead);
+    preview_array(flow, flow->state, columns, ahead);
+    if (flow->stage.recipe.rule != RULE_LAST || flow->stage.recipe.estimates)
+        preview_array(flow, flow->sum, columns, ahead);
     if (flow->equations.force_reach == INFINITY) preview_array(flow, flow->force, columns, ahead);
 }
 
@@ -75,11 +76,7 @@ void flow_advance(Flow *flow) {
                               .visit = flow->kernels->advance,
                               .preview = preview_stage,
                               .visit_work = ADVANCE_WORK * terms_fields(flow->equations.terms)});
-    if (!flow->stage.last) return;
-    ModeArray *state = flow->sum;
-    flow->sum = flow->state;
-    flow->state = state;
-    flow->is_loaded = true;
+    flow->is_loaded = flow->stage.recipe.rule == RULE_LAST;
 }
 
 // The mean over two grids that lie half a cell apart has no aliasing error.

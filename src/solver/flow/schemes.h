@@ -1,17 +1,19 @@
-// The Runge-Kutta schemes, as tables for the one stepping routine.
+// The time schemes, as tables. stage.h gives their formulas.
 #pragma once
 
-#include "solver/settings.h"
+#include "solver/flow/stage.h"
 
 enum { MAX_STAGES = 4 };
 
-// Stage s is formed from slope s - 1 alone, which therefore enters with the factor time[s]. The
-// times never go backwards, or an integrating factor would amplify.
 typedef struct {
-    int stages;
-    double time[MAX_STAGES + 1]; // ends with 1
-    double weight[MAX_STAGES];
-    double cfl; // stable with the two-thirds rule
+    int order, stages;
+    double time[MAX_STAGES + 1]; // of each slope, as a part of the step, and then 1
+    StageRule rules[MAX_STAGES];
+    SchemeWeights weights;
+    double stable_cfl; // with the two-thirds rule
+    // The angle by which a step may turn an undamped wave in each part, at the default tolerance.
+    double accurate_turn[PARTS];
 } Tableau;
 
+// PETSc's schemes get that of rk4.
 const Tableau *scheme_tableau(Scheme scheme);

@@ -7,25 +7,30 @@
 
 enum { BLOCK_BYTES = 4 << 20 };
 
+#define DOUBLES(Type) (int)(sizeof(Type) / sizeof(double))
+
 static const struct {
     const char *name;
-    SavedType type;
     size_t offset;
-    int for_each_group; // how many numbers; 0 for a single one
+    SavedType type;
+    int count;
+    bool for_each_group;
 } items[] = {
-    {"time", SAVED_DOUBLE, offsetof(Flow, clock.time), 0},
-    {"step", SAVED_INT64, offsetof(Flow, clock.step), 0},
-    {"dt", SAVED_DOUBLE, offsetof(Flow, clock.dt), 0},
-    {"cfl", SAVED_DOUBLE, offsetof(Flow, clock.cfl), 0},
-    {"pace", SAVED_DOUBLE, offsetof(Flow, clock.pace), 0},
-    {"anchor", SAVED_DOUBLE, offsetof(Flow, clock.anchor), 0},
-    {"steps_since_anchor", SAVED_INT64, offsetof(Flow, clock.steps_since_anchor), 0},
-    {"longest_step", SAVED_DOUBLE, offsetof(Flow, longest_step), 0},
-    {"proposed_step", SAVED_DOUBLE, offsetof(Flow, proposed_step), 0},
-    {"inherited_steps", SAVED_INT64, offsetof(Flow, inherited_steps), 0},
-    {"first_square", SAVED_DOUBLE, offsetof(Flow, first_square), 1},
-    {"forcing", SAVED_DOUBLE, offsetof(Flow, forcing.history),
-     sizeof(ForceHistory) / sizeof(double)},
+    {"time", offsetof(Flow, clock.time), SAVED_DOUBLE, 1, false},
+    {"step", offsetof(Flow, clock.step), SAVED_INT64, 1, false},
+    {"dt", offsetof(Flow, clock.dt), SAVED_DOUBLE, 1, false},
+    {"cfl", offsetof(Flow, clock.cfl), SAVED_DOUBLE, 1, false},
+    {"pace", offsetof(Flow, clock.pace), SAVED_DOUBLE, 1, false},
+    {"anchor", offsetof(Flow, clock.anchor), SAVED_DOUBLE, 1, false},
+    {"steps_since_anchor", offsetof(Flow, clock.steps_since_anchor), SAVED_INT64, 1, false},
+    {"longest_step", offsetof(Flow, longest_step), SAVED_DOUBLE, 1, false},
+    {"proposed_step", offsetof(Flow, proposed_step), SAVED_DOUBLE, 1, false},
+    {"inherited_steps", offsetof(Flow, inherited_steps), SAVED_INT64, 1, false},
+    {"resolution", offsetof(Flow, resolution), SAVED_DOUBLE, DOUBLES(ResolutionRecord), false},
+    {"change_rate", offsetof(Flow, change_rate), SAVED_DOUBLE, 1, true},
+    {"first_square", offsetof(Flow, first_square), SAVED_DOUBLE, 1, true},
+    {"growth", offsetof(Flow, growth), SAVED_DOUBLE, DOUBLES(GrowthRecord), true},
+    {"forcing", offsetof(Flow, forcing.history), SAVED_DOUBLE, DOUBLES(ForceHistory), true},
 };
 
 int flow_item_count(void) {
@@ -33,8 +38,8 @@ int flow_item_count(void) {
 }
 
 SavedItem flow_item(Flow *flow, int index) {
-    const int count = items[index].for_each_group * terms_groups(flow->equations.terms);
-    return (SavedItem){items[index].name, items[index].type, max64(count, 1),
+    const int64_t copies = items[index].for_each_group ? terms_groups(flow->equations.terms) : 1;
+    return (SavedItem){items[index].name, items[index].type, copies * items[index].count,
                        (char *)flow + items[index].offset};
 }
 

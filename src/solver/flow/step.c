@@ -1,38 +1,48 @@
 // The stage loop.
-#include "solver/flow/data.h"
+#include "solver/flow/accuracy.h"
+#include "solver/flow/health.h"
 #include "solver/flow/pace.h"
 #include "solver/flow/schemes.h"
 #include "solver/flow/shifts.h"
 #include "solver/petsc/bridge.h"
 
-static void describe_stage(Stage *stage, const Tableau *tableau, int index, double dt) {
-    stage->first = index == 0;
-    stage->last = index == tableau->stages - 1;
-    stage->weight = dt * tableau->weight[index];
-    stage->span = dt * (tableau->time[index + 1] - tableau->time[index]);
-    stage->reach = stage->elapsed = dt * tableau->time[index + 1];
-}
-
-Status flow_step(Flow *flow, double stop) {
-    if (flow->bridge) return bridge_step(flow, stop);
-    // The first products do not depend on the step, and tell how long it may be.
-    Clock next;
-    TRY(pace_next_step(flow, flow_first_products(flow), stop, &next));
-
+// Overwrites the state, whose products are in the buffer, with that at `next`.
+static Status run_stages(Flow *flow, const Clock *next) {
     const Tableau *tableau = scheme_tableau(flow->settings->stepping.scheme);
-    forcing_begin_step(flow, next.dt);
+    Recipe *recipe = &flow->stage.recipe;
+    recipe->scheme = tableau->weights;
+    recipe->dt = next->dt;
     for (int index = 0; index < tableau->stages; index++) {
         if (index > 0) flow_multiply(flow);
-        describe_stage(&flow->stage, tableau, index, next.dt);
+        recipe->rule = tableau->rules[index];
+        recipe->lead = next->dt * tableau->time[index + 1];
         const double part = tableau->time[index];
-        TRY(forcing_prepare_stage(flow, part == 1 ? next.time : flow->clock.time + part * next.dt));
-        if (flow->stage.last)
-            shifts_move_on(flow, next.step, 0);
+        TRY(forcing_prepare_stage(flow,
+                                  part == 1 ? next->time : flow->clock.time + part * next->dt));
+        if (recipe->rule == RULE_LAST)
+            shifts_move_on(flow, next->step, 0);
         else
             shifts_move_on(flow, flow->clock.step, index + 1);
         flow_advance(flow);
     }
+    return STATUS_OK;
+}
+
+static Status step_by_tableau(Flow *flow, double stop) {
+    // The first products do not depend on the step, and tell how long it may be.
+    Clock next;
+    TRY(pace_next_step(flow, flow_first_products(flow), stop, &next));
+    flow->stage.recipe.estimates = flow->settings->stepping.dt == 0 || health_is_due(&next);
+    forcing_begin_step(flow, next.dt);
+    TRY(run_stages(flow, &next));
     flow->clock = next;
     forcing_end_step(flow);
+    if (flow->stage.recipe.estimates) accuracy_propose_step(flow);
     return STATUS_OK;
+}
+
+Status flow_step(Flow *flow, double stop) {
+    if (flow->clock.step == 0) TRY(health_review(flow));
+    TRY(flow->bridge ? bridge_step(flow, stop) : step_by_tableau(flow, stop));
+    return health_is_due(&flow->clock) ? health_review(flow) : STATUS_OK;
 }

@@ -21,7 +21,8 @@ typedef struct {
     double mean_square;         // of a formula
     double loss_rate;           // the mean over the force's modes
     double freedoms, k_squared; // of a random force: its real numbers, and their mean k^2
-    double sampled, kept;       // mean squares of a formula's steady terms
+    double power_before;        // during a step: the part of its power that the first state gives
+    double sampled, kept;       // variances of a formula's steady terms
     bool warned;
 } ForceSummary;
 

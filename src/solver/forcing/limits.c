@@ -5,7 +5,11 @@
 // A force may move fluid at rest by this many cells in a step.
 static const double largest_push = 0.25;
 static const double peak_over_rms = 3;
+// The most that a step may be, times the growth rate of a force proportional to its field.
 static const double largest_gain = 0.1;
+// A random force is constant during a step. That is as good as noise only to modes that remember
+// longer, so this is the most that a step may be, times the rate at which they or the force forget.
+static const double largest_forgetting = 0.25;
 // A formula in t may stray from a straight line by this part of its peak: sin(t) gets dt < 0.16.
 static const double largest_bend = 0.003;
 // No step resolves a jump, so one is crossed by a step this much shorter than the others.
@@ -134,16 +138,25 @@ double limits_largest_gain(const Flow *flow) {
     return largest;
 }
 
+double limits_onset_rate(const Flow *flow) {
+    double rate = limits_largest_gain(flow);
+    for (int g = 0; g < terms_groups(flow->equations.terms); g++) {
+        const Force *force = settings_of_group(flow->settings, g).force;
+        rate = fmax(rate, 1 / step_for_amplitude(flow, g, force));
+        rate = fmax(rate, flow->forcing.summary[g].loss_rate);
+    }
+    return rate;
+}
+
 Status limits_of_forces(Flow *flow, double stop, double *dt) {
     const int groups = terms_groups(flow->equations.terms);
-    TRY(forcing_sample(flow, flow->clock.time));
     *dt = fmin(*dt, largest_gain / limits_largest_gain(flow));
     for (int g = 0; g < groups; g++) {
         const Force *force = settings_of_group(flow->settings, g).force;
-        *dt = fmin(*dt, step_for_amplitude(flow, g, force));
-        *dt = fmin(*dt, limits_relaxation / flow->forcing.summary[g].loss_rate);
+        if (force->kind == FORCE_RANDOM)
+            *dt = fmin(*dt, largest_forgetting / flow->forcing.summary[g].loss_rate);
         if (force_is_correlated(force))
-            *dt = fmin(*dt, limits_relaxation * force->correlation_time);
+            *dt = fmin(*dt, largest_forgetting * force->correlation_time);
     }
     for (int g = 0; g < groups; g++) {
         const Force *force = settings_of_group(flow->settings, g).force;

@@ -1,15 +1,14 @@
-// How short a step the forces ask for. docs/physics.md lists the bounds.
+// How short a step the forces ask for. docs/numerics.md lists the bounds.
 #pragma once
 
 #include "solver/flow/data.h"
 
-// Collective, with the state loaded. Shortens *dt, which may be infinite, until it resolves every
-// force over a step that ends on `stop` at the latest.
+// Collective, with the state loaded. Shortens *dt, which may be infinite, until it resolves what no
+// error estimate foresees of the forces, over a step that ends on `stop` at the latest.
 Status limits_of_forces(Flow *flow, double stop, double *dt);
 
 // The largest factor of a force proportional to its field, with the state loaded.
 double limits_largest_gain(const Flow *flow);
 
-// The most by which a step may let a driven mode decay or grow, as its rate times dt. Beyond that,
-// an integrating factor no longer finds the balance between a source and the losses.
-static const double limits_relaxation = 0.25;
+// The fastest rate at which the forces would change a fluid at rest.
+double limits_onset_rate(const Flow *flow);

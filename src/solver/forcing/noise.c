@@ -40,6 +40,18 @@ void noise_start(Flow *flow, int group) {
     flow_visit_columns(flow, flow->kernels->draw_force, &step);
 }
 
+typedef struct {
+    double power, band_square;
+} EndMeans;
+
+static EndMeans weigh_force(Flow *flow, int group, double dt, bool is_before) {
+    StepEnd end = {{flow, flow->force, group, 0}, dt, is_before};
+    double sums[2];
+    flow_visit_columns(flow, flow->kernels->weigh_force, &end);
+    flow_total_sums(flow, COUNT_OF(sums), sums);
+    return (EndMeans){sums[0], sums[1]};
+}
+
 void noise_draw(Flow *flow, int group, double dt) {
     const Force *force = settings_of_group(flow->settings, group).force;
     const double freedoms = flow->forcing.summary[group].freedoms;
@@ -57,6 +69,7 @@ void noise_draw(Flow *flow, int group, double dt) {
         step.from_second = sqrt(2 * force->power / (dt * freedoms));
     }
     flow_visit_columns(flow, flow->kernels->draw_force, &step);
+    flow->forcing.summary[group].power_before = weigh_force(flow, group, dt, true).power;
 }
 
 // How long force and field stay alike is up to the flow, so no fixed strength gives the wanted
@@ -76,11 +89,11 @@ void noise_account(Flow *flow, int group) {
     const Force *force = settings_of_group(flow->settings, group).force;
     ForceHistory *history = &flow->forcing.history[group];
     const double dt = flow->clock.dt;
-    double sums[2];
-    flow_visit_columns(flow, flow->kernels->spend_force, &(Target){flow, flow->force, group, 0});
-    flow_total_sums(flow, COUNT_OF(sums), sums);
-    history->work += dt * sums[0];
+    const ForceSummary *summary = &flow->forcing.summary[group];
+    const EndMeans after = weigh_force(flow, group, dt, false);
+    const double power = summary->power_before + after.power;
+    history->work += dt * power;
     history->age += dt;
-    history->band_square_integral += dt * sums[1];
-    if (history->strength > 0) steer(force, &flow->forcing.summary[group], dt, sums[0], history);
+    history->band_square_integral += dt * after.band_square;
+    if (history->strength > 0) steer(force, summary, dt, power, history);
 }

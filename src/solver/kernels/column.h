@@ -68,14 +68,6 @@ INLINE Lane where_kept(Lane kept_places, int64_t place, Lane value) {
     return lane_select(kept_places > (Real)place, value, splat(0));
 }
 
-typedef struct {
-    WideLane lanes;
-} ColumnSum;
-
-INLINE void column_sum_add(ColumnSum *sum, Lane term) {
-    sum->lanes += LANE_CONVERT(term, WideLane);
-}
-
 // A column's sum does not depend on who owns it, and from here on the additions are exact.
 INLINE void column_sum_finish(const ColumnSum *sum, const ColumnWaves *waves, Flow *flow,
                               const ColumnBatch *batch, int index) {

@@ -82,25 +82,25 @@ COLUMN_KERNEL(draw_force, RandomStep, step) {
     }
 }
 
-COLUMN_KERNEL(spend_force, Target, target) {
+COLUMN_KERNEL(weigh_force, StepEnd, end) {
+    const Target *target = &end->target;
     Flow *flow = target->flow;
     const Group *group = &flow->equations.groups[target->group];
     const int64_t places = column_places_within(flow, batch->column, group->band[1]);
     if (places == 0) return;
     const ColumnWaves waves = column_waves(flow->equations.terms.dims, flow, batch->column);
+    const int components = target_components(target);
     ColumnSum power = {0}, square = {0};
     FOR_SHARE(place, places) {
         const Wavevector w = wavevector_at(&waves, place);
-        const Lane decay = decay_over(loss_rate(group, &w) * (Real)flow->clock.dt);
-        const Cell *before = group_mode(flow, flow->sum, target->group, batch, place);
-        const Cell *after = group_mode(flow, flow->state, target->group, batch, place);
+        const Lane decay = decay_over(loss_rate(group, &w) * (Real)end->dt);
+        const Cell *fields = group_mode(flow, flow->state, target->group, batch, place);
         Cell *force = target_mode(target, batch, place);
-        for (int c = 0; c < target_components(target); c++) {
-            column_sum_add(&power, step_power(decay, force[c], before[c], after[c]));
+        column_sum_add(&power, step_end_weight(decay, end->is_before) *
+                                   mean_product(force, fields, components));
+        column_sum_add(&square, within_band(group, &w, mean_square(fields, components)));
+        for (int c = 0; !end->is_before && c < components; c++)
             cell_store(&force[c], cell_zero());
-        }
-        column_sum_add(&square,
-                       within_band(group, &w, mean_square(after, target_components(target))));
     }
     column_sum_finish(&power, &waves, flow, batch, 0);
     column_sum_finish(&square, &waves, flow, batch, 1);

@@ -49,6 +49,13 @@ typedef struct {
     double decay, renewal, from_ends, from_second;
 } RandomStep;
 
+// One end of a step, with its random force in the target.
+typedef struct {
+    Target target;
+    double dt;
+    bool is_before;
+} StepEnd;
+
 // Sums over the kept modes of a band, with both of each opposite pair.
 enum { BAND_MODES, BAND_K_SQUARED, BAND_LOSS_RATE, BAND_SUMS };
 
@@ -94,19 +101,19 @@ typedef struct FlowKernels {
     ColumnKernel *pressure;         // from that whole slope, into field 0 of `sum`
 
     // The context is a Target.
-    ColumnKernel *absorb;  // adds the one input to the component, and its mean square to sums[0]
+    ColumnKernel *absorb;  // adds the one input to the component, and its variance to sums[0]
     ColumnKernel *uncurl;  // 2D: turns a vorticity in component 0 into its velocity
     ColumnKernel *project; // makes a vector solenoidal
     ColumnKernel *measure; // adds the means of every group of the array to sums[group][MEAN_*]
     ColumnKernel *survey_band; // adds to sums[BAND_*]
-    // After a step: adds the power of the random force in the target to sums[0] and the band's mean
-    // square to sums[1], and clears the force.
-    ColumnKernel *spend_force;
 
     ColumnKernel *combine;      // puts out a Combination
     ColumnKernel *assign;       // carries out an Assignment
     ColumnKernel *random_field; // adds a RandomTerm, and its mean square for factor 1 to sums[0]
     ColumnKernel *draw_force;   // carries out a RandomStep
+    // At a StepEnd: adds its share of the force's power to sums[0], and the band's mean square to
+    // sums[1]. After the step it also clears the force.
+    ColumnKernel *weigh_force;
     ColumnKernel *correlate;    // adds up a Correlation
 
     // The context is a Probe.

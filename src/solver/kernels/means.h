@@ -45,9 +45,6 @@ INLINE void measure_group(int dims, int components, const Target *target, const 
     Flow *flow = target->flow;
     const Group *group = &flow->equations.groups[g];
     const ColumnWaves waves = column_waves(dims, flow, batch->column);
-    Lane inverse_cutoff[3];
-    for (int i = 0; i < 3; i++)
-        inverse_cutoff[i] = splat(flow->cutoff[i] > 0 ? (Real)(1 / flow->cutoff[i]) : 0);
     ColumnSum sums[MEANS_PER_GROUP] = {0};
     FOR_SHARE(place, batch->column.mode_count) {
         const Wavevector w = wavevector_at(&waves, place);
@@ -58,7 +55,7 @@ INLINE void measure_group(int dims, int components, const Target *target, const 
         column_sum_add(&sums[MEAN_VARIANCE], varying * square);
         column_sum_add(&sums[MEAN_GRADIENT], gradient);
         column_sum_add(&sums[MEAN_NEAR_CUTOFF],
-                       lane_select(is_near_cutoff(&w, inverse_cutoff), gradient, splat(0)));
+                       lane_select(is_near_cutoff(&w, &flow->equations), gradient, splat(0)));
         if (group->hyper.power != 0)
             column_sum_add(&sums[MEAN_HYPER_LOSS], power_loss_rate(group->hyper, &w) * square);
         if (group->hypo.power != 0)

@@ -81,9 +81,21 @@ ROUTINE void sum_band_energies(Flow *flow, const ColumnBatch *batch) {
     }
 }
 
+INLINE void finish_step_sums(Flow *flow, const ColumnBatch *batch, const ColumnWaves *waves,
+                             int group, const GroupColumn *column) {
+    const StageRule rule = flow->stage.recipe.rule;
+    const bool is_first = rule_is_first(rule);
+    if (!flow->stage.recipe.estimates || !(is_first || rule == RULE_LAST)) return;
+    UNROLLED for (int sum = 0; sum < STEP_SUMS; sum++) {
+        if (is_first == (sum < STEP_ERROR))
+            column_sum_finish(&column->totals[sum], waves, flow, batch,
+                              flow->first_step_sum + group * STEP_SUMS + sum);
+    }
+}
+
 typedef enum { LOAD, ADVANCE, SLOPE } Action;
 
-INLINE void act_on_column(Terms terms, Action action, Flow *flow, const ColumnBatch batch) {
+INLINE void act_on_column(Terms terms, Action action, Recipe recipe, Flow *flow, const ColumnBatch batch) {
     const Equations *equations = &flow->equations;
     const Stage *stage = &flow->stage;
     const ColumnWaves waves = column_waves(terms.dims, flow, batch.column);
@@ -99,14 +111,24 @@ INLINE void act_on_column(Terms terms, Action action, Flow *flow, const ColumnBa
                  .stored = stored ? array_mode(flow, flow->stored, &batch, first) : NULL,
                  .force = forced ? array_mode(flow, flow->force, &batch, first) : NULL,
                  .shifted = stage->stage_shift.factors[AXIS_X] != NULL};
+    GroupColumn groups[MAX_GROUPS];
+    for (int g = 0; action == ADVANCE && g < terms_groups(terms); g++)
+        groups[g] = (GroupColumn){0};
+    Wavevector w = {0};
     FOR_SHARE(place, batch.column.mode_count) {
-        const Wavevector w = wavevector_at(&waves, place);
+        // Mode -m follows mode m, and has the same length and losses.
+        if (MEMBERS == 1 && mode_at(place) < 0) {
+            w.k[terms.dims - 1] = -w.k[terms.dims - 1];
+        } else {
+            w = wavevector_at(&waves, place);
+            if (action == ADVANCE) weigh_mode(terms, equations, &recipe, &w, groups);
+        }
         if (mode.shifted && action != LOAD)
             mode.products_shift = column_phase(&stage->products_shift, batch.column, place);
         if (mode.shifted && action != SLOPE)
             mode.stage_shift = column_phase(&stage->stage_shift, batch.column, place);
 
-        if (action == ADVANCE) advance_mode(terms, equations, stage, &w, &mode);
+        if (action == ADVANCE) advance_mode(terms, equations, stage, &recipe, &w, &mode, groups);
         if (action == SLOPE) add_slope(terms, equations, stage, &w, &mode);
         if (action == LOAD) load_mode(terms, stage, &mode);
 
@@ -117,17 +139,40 @@ INLINE void act_on_column(Terms terms, Action action, Flow *flow, const ColumnBa
         if (mode.stored) mode.stored += MEMBERS * fields;
         if (mode.force) mode.force += MEMBERS * fields;
     }
+    for (int g = 0; action == ADVANCE && g < terms_groups(terms); g++)
+        finish_step_sums(flow, &batch, &waves, g, &groups[g]);
     if (mode.stored && action != SLOPE) sum_band_energies(flow, &batch);
 }
 
 COLUMN_KERNEL(load, Flow, flow) {
-    act_on_column(flow->equations.terms, LOAD, flow, *batch);
+    act_on_column(flow->equations.terms, LOAD, (Recipe){0}, flow, *batch);
+}
+
+INLINE Recipe with_rule(Recipe recipe, StageRule rule) {
+    recipe.rule = rule;
+    return recipe;
+}
+
+// A plain flow has so little else to do for a mode that each stage of rk4 gets its own loop.
+INLINE void advance_column(Terms terms, Flow *flow, const ColumnBatch batch) {
+    const Recipe recipe = flow->stage.recipe;
+    const bool plain = terms_groups(terms) == 1;
+    if (plain && recipe.rule == RULE_FIRST)
+        act_on_column(terms, ADVANCE, with_rule(recipe, RULE_FIRST), flow, batch);
+    else if (plain && recipe.rule == RULE_RK4_SECOND)
+        act_on_column(terms, ADVANCE, with_rule(recipe, RULE_RK4_SECOND), flow, batch);
+    else if (plain && recipe.rule == RULE_RK4_THIRD)
+        act_on_column(terms, ADVANCE, with_rule(recipe, RULE_RK4_THIRD), flow, batch);
+    else if (plain && recipe.rule == RULE_LAST)
+        act_on_column(terms, ADVANCE, with_rule(recipe, RULE_LAST), flow, batch);
+    else
+        act_on_column(terms, ADVANCE, recipe, flow, batch);
 }
 
 COLUMN_KERNEL(advance, Flow, flow) {
-    WITH_TERMS(flow->equations.terms, act_on_column, ADVANCE, flow, *batch);
+    WITH_TERMS(flow->equations.terms, advance_column, flow, *batch);
 }
 
 COLUMN_KERNEL(slope, Flow, flow) {
-    WITH_TERMS(flow->equations.terms, act_on_column, SLOPE, flow, *batch);
+    WITH_TERMS(flow->equations.terms, act_on_column, SLOPE, (Recipe){0}, flow, *batch);
 }

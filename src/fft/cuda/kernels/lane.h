@@ -52,6 +52,10 @@ INLINE Lane lane_max(Lane a, Lane b) {
     return a > b ? a : b;
 }
 
+INLINE bool lane_any_above(Lane a, Real bound) {
+    return a > bound;
+}
+
 INLINE Lane lane_sqrt(Lane a) {
     return REAL_FUNCTION(sqrt)(a);
 }

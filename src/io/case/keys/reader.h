@@ -63,8 +63,9 @@ bool streams_reserve(const char *name);
 
 // rules.c: conditions, derived defaults, and checks that span keys
 extern const KeyType points_type;
-extern const Condition navier_stokes, poisson, in_2d, in_3d, with_magnetic, with_petsc, in_time;
+extern const Condition navier_stokes, poisson, in_2d, in_3d, with_magnetic, in_time;
 Status derive_cfl(Reader *reader, const char **text);
+Status derive_tolerance(Reader *reader, const char **text);
 Status derive_directory(Reader *reader, const char **text);
 Status derive_precision(Reader *reader, const char **text);
 Status derive_snapshots(Reader *reader, const char **text);

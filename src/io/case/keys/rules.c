@@ -38,7 +38,6 @@ const Condition poisson = {is_poisson, "with equation: poisson"};
 const Condition in_2d = {is_2d, "in 2D"};
 const Condition in_3d = {is_3d, "in 3D"};
 const Condition with_magnetic = {is_magnetic, "with physics.magnetic"};
-const Condition with_petsc = {is_petsc, "with time.scheme: petsc"};
 const Condition in_time = {is_stepped, "in a flow that is stepped in time"};
 
 static Node *find(const Reader *reader, const char *section, const char *name) {
@@ -48,8 +47,13 @@ static Node *find(const Reader *reader, const char *section, const char *name) {
 Status derive_cfl(Reader *reader, const char **text) {
     const FlowSettings *flow = &reader->job->flow;
     if (is_petsc(reader->job)) return STATUS_OK;
-    const double cfl = stepping_default_cfl(flow->stepping.scheme, flow->grid.dealias);
+    const double cfl = stepping_stable_cfl(flow->stepping.scheme, flow->grid.dealias);
     return words_format(reader->arena, text, "%s", words_number(cfl).text);
+}
+
+Status derive_tolerance(Reader *reader, const char **text) {
+    const double tolerance = stepping_default_tolerance(reader->job->flow.stepping.scheme);
+    return words_format(reader->arena, text, "%s", words_number(tolerance).text);
 }
 
 Status derive_directory(Reader *reader, const char **text) {

@@ -211,14 +211,14 @@ static const Key time_keys[] = {
     {"dt", &number_type, AT(Case, flow.stepping.dt), .flags = MAY_CHANGE, .alternative = 1,
      .sign = POSITIVE, .example = "0.01", .help = "A fixed step."},
     {"cfl", &number_type, AT(Case, flow.stepping.cfl), .flags = MAY_CHANGE | USUAL,
-     .alternative = 2, .sign = POSITIVE, .derive = derive_cfl, .example = "0.8",
-     .help = "Bounds dt times the largest sum of |u_i|/dx_i. By default a value that is stable "
-             "for the scheme and the dealiasing."},
+     .alternative = 2, .sign = POSITIVE, .derive = derive_cfl, .example = "1.3",
+     .help = "An upper bound on dt times the largest sum of |u_i|/dx_i. By default the largest "
+             "that is stable for the scheme and the dealiasing."},
     {"max_dt", &number_type, AT(Case, flow.stepping.max_dt), .flags = MAY_CHANGE, .alternative = 2,
      .sign = POSITIVE, .example = "0.1", .help = "The longest automatic step."},
-    {"tolerance", &number_type, AT(Case, flow.stepping.tolerance), .fallback = "1e-8",
-     .flags = MAY_CHANGE, .only = &with_petsc, .sign = POSITIVE,
-     .help = "The relative error that the steps aim at."},
+    {"tolerance", &number_type, AT(Case, flow.stepping.tolerance), .flags = MAY_CHANGE,
+     .sign = POSITIVE, .derive = derive_tolerance, .example = "1e-3",
+     .help = "The relative error that automatic steps aim at. By default 1e-3, and 1e-8 with petsc."},
     END};
 
 static const Key steady_keys[] = {

@@ -1,5 +1,5 @@
-// The integrating factor. It is kept as exp(-x) - 1, whose rounding, unlike that of exp(-x), does
-// not bias a slow decay step after step.
+// Exact decay, and the weights with which a decaying mode takes up a source. Decay is kept as
+// exp(-x) - 1, whose rounding, unlike that of exp(-x), does not bias a slow decay step after step.
 #pragma once
 
 #include "fft/kernels/lane.h"
@@ -34,4 +34,49 @@ INLINE Lane decay_over(Lane x) {
 
 INLINE Cell decayed(Lane decay, Cell value) {
     return cell_madd(decay, value, value);
+}
+
+// exp(-x) - 1, and phi_n(-x) = 1/n! - x/(n + 1)! + x^2/(n + 2)! - ... for n = 1, 2, 3. Over a time
+// h at the loss rate x / h, a source (t/h)^(n-1) / (n - 1)! adds h phi_n to a mode.
+typedef struct {
+    Lane decay, first, second, third;
+} Phi;
+
+// phi_3(-x) for x up to 1/2. Its even and odd terms are summed side by side, which halves the wait.
+INLINE Lane phi_series(Lane x) {
+    double coefficient = 1;
+    UNROLLED for (int n = 2; n <= TAYLOR_TERMS + 1; n++) coefficient /= n;
+    const Lane square = x * x;
+    Lane odd = splat((Real)coefficient), even = splat((Real)(coefficient * (TAYLOR_TERMS + 1)));
+    UNROLLED for (int n = TAYLOR_TERMS - 1; n > 3; n -= 2) {
+        coefficient *= (n + 1) * (n + 2);
+        odd = madd(odd, square, splat((Real)coefficient));
+        even = madd(even, square, splat((Real)(coefficient * n)));
+    }
+    return madd(-x, odd, even);
+}
+
+// For x >= 0. From x = 1/2 on, each function follows from the one before. Below, that would cancel
+// digits, so each follows from the one after, and the last from its series.
+INLINE Phi phi_of(Lane x) {
+    Phi phi = {.third = phi_series(x)};
+    phi.second = madd(-x, phi.third, splat((Real)0.5));
+    phi.first = madd(-x, phi.second, splat(1));
+    phi.decay = -x * phi.first;
+    if (!lane_any_above(x, (Real)0.5)) return phi;
+
+    const Lane decay = decay_over(x), inverse = 1 / x, first = -decay * inverse;
+    const Lane second = (1 - first) * inverse, third = ((Real)0.5 - second) * inverse;
+    const LaneBits is_large = x > (Real)0.5;
+    return (Phi){lane_select(is_large, decay, phi.decay), lane_select(is_large, first, phi.first),
+                 lane_select(is_large, second, phi.second),
+                 lane_select(is_large, third, phi.third)};
+}
+
+// The same at 2 x. No term cancels another.
+INLINE Phi phi_doubled(Phi phi) {
+    const Lane both = phi.decay + 2;
+    return (Phi){phi.decay * both, phi.first * both * (Real)0.5,
+                 madd(phi.first, phi.first, 2 * phi.second) * (Real)0.25,
+                 madd(phi.first, phi.second, madd(splat(2), phi.third, phi.second)) * (Real)0.125};
 }

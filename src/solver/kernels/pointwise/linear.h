@@ -29,6 +29,15 @@ INLINE Lane mean_square(const Cell *fields, int components) {
     return mean_product(fields, fields, components);
 }
 
+// A sum over the modes of a column.
+typedef struct {
+    WideLane lanes;
+} ColumnSum;
+
+INLINE void column_sum_add(ColumnSum *sum, Lane term) {
+    sum->lanes += LANE_CONVERT(term, WideLane);
+}
+
 INLINE Cell dot_with_k(int dims, const Wavevector *w, const Cell *vector) {
     Cell sum = cell_scale(w->k[0], vector[0]);
     UNROLLED for (int i = 1; i < dims; i++) sum = cell_madd(w->k[i], vector[i], sum);

@@ -22,10 +22,10 @@ INLINE Lane flux_along(int dims, const double direction[3], const Cell *vector, 
 }
 
 // Whether a mode lies in the outer tenth of those that are kept.
-INLINE LaneBits is_near_cutoff(const Wavevector *w, const Lane inverse_cutoff[3]) {
+INLINE LaneBits is_near_cutoff(const Wavevector *w, const Equations *equations) {
     Lane squared = splat(0);
     UNROLLED for (int i = 0; i < 3; i++) {
-        const Lane scaled = w->k[i] * inverse_cutoff[i];
+        const Lane scaled = w->k[i] * (Real)equations->inverse_cutoff[i];
         squared = madd(scaled, scaled, squared);
     }
     return squared > (Real)0.81;

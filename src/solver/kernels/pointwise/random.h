@@ -52,8 +52,9 @@ INLINE Lane random_field_modulus(int dims, double peak, double least, const Wave
     return gaussian * (dims == 3 ? k : k * lane_sqrt(k));
 }
 
-// What a step's random force f does to the energy is dt times this. It weighs the field at the two
-// ends as the losses do, so white noise gets its half step, f f dt / 2, whatever the damping.
-INLINE Lane step_power(Lane decay, Cell force, Cell before, Cell after) {
-    return cell_dot(force, cell_add(decayed(decay, before), after)) / (2 + decay);
+// A step's random force f has the power f . (E before + after) / (E + 1), where E is the decay over
+// the step. White noise thus gets its half step, f f dt / 2, and the power equals the losses at the
+// steps' ends whatever the damping. This is the weight of one of the two ends.
+INLINE Lane step_end_weight(Lane decay, bool is_before) {
+    return (is_before ? 1 + decay : splat(1)) / (2 + decay);
 }

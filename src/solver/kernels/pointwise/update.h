@@ -1,102 +1,143 @@
-// A stage of the time scheme, for one mode. stage.h gives the formulas.
+// A stage of the time scheme, for one mode. stage.h says what the arrays hold.
 #pragma once
 
-#include "solver/flow/stage.h"
-#include "solver/kernels/pointwise/decay.h"
-#include "solver/kernels/pointwise/linear.h"
-#include "solver/kernels/pointwise/products.h"
+#include "solver/kernels/pointwise/means.h"
+#include "solver/kernels/pointwise/slope.h"
+#include "solver/kernels/pointwise/weights.h"
 
-// One mode of every field, in each of the flow's arrays.
+// What one group keeps on its way down a column.
 typedef struct {
-    Cell *buffer; // the plane sweep's outputs come in, and the next stage goes out
+    Weights weights;
+    ColumnSum totals[STEP_SUMS];
+} GroupColumn;
+
+// One mode of one group.
+typedef struct {
+    int components;
+    const Wavevector *w;
+    const Equations *equations;
+    const Recipe *recipe;
+    const Cell *slope;
     Cell *state, *sum;
-    Cell *stored, *force; // null where they are not kept
-    Cell products_shift, stage_shift;
-    bool shifted;
-} Mode;
+    GroupColumn *column;
+} Update;
 
-// The rate of change of every field, without its losses and not yet projected.
-INLINE void mode_slope(Terms terms, const Equations *equations, const Stage *stage,
-                       const Wavevector *w, const Mode *mode, Cell *slope) {
-    flux_divergences(terms, w->k, mode->buffer, slope);
-    UNROLLED_FEW for (int field = 0; field < terms_fields(terms); field++) {
-        Cell value = cell_scale(splat((Real)-equations->normalization), cell_load(&slope[field]));
-        if (mode->shifted) value = cell_multiply(value, cell_conjugate(mode->products_shift));
-        if (mode->force) value = cell_add(value, cell_load(&mode->force[field]));
-        cell_store(&slope[field], value);
-    }
-    if (!mode->stored) return;
-    if (equations->coupled) add_couplings(terms, equations, w, mode->stored, slope);
-    for (int g = 0; g < terms_groups(terms); g++) {
-        if (!equations->groups[g].has_gain) continue;
-        const Lane gain = within_band(&equations->groups[g], w, splat((Real)stage->gain[g]));
-        UNROLLED_FEW for (int c = 0; c < group_components(terms, g); c++) {
-            const int field = group_first_field(terms, g) + c;
-            cell_store(&slope[field], cell_madd(gain, mode->stored[field], slope[field]));
-        }
-    }
+INLINE void add_to_parts(const Update *u, int sum, Lane whole, Lane tail) {
+    ColumnSum *totals = u->column->totals + sum;
+    column_sum_add(&totals[PART_WHOLE], lane_select(u->w->squared > 0, whole, splat(0)));
+    column_sum_add(&totals[PART_TAIL],
+                   lane_select(is_near_cutoff(u->w, u->equations), tail, splat(0)));
 }
 
-// Adds Stage.weight times the slope to the sum, which the first stage starts afresh.
-INLINE void add_slope(Terms terms, const Equations *equations, const Stage *stage,
-                      const Wavevector *w, const Mode *mode) {
-    Cell slope[MAX_FIELDS];
-    mode_slope(terms, equations, stage, w, mode, slope);
-    UNROLLED_FEW for (int field = 0; field < terms_fields(terms); field++) {
-        const Cell before = stage->first ? cell_zero() : cell_load(&mode->sum[field]);
-        cell_store(&mode->sum[field], cell_madd(splat((Real)stage->weight), slope[field], before));
+INLINE void first_stage(const Update *u, Cell *next) {
+    const Weights *weights = &u->column->weights;
+    UNROLLED for (int c = 0; c < u->components; c++) {
+        next[c] = cell_madd(weights->stage.decay, cell_load(&u->state[c]),
+                            cell_scale(weights->stage.last, cell_load(&u->slope[c])));
+    }
+    project_group(u->components, u->w, next);
+    if (u->recipe->estimates) {
+        const Lane change = mean_square(next, u->components);
+        add_to_parts(u, STEP_CHANGE, change, change);
+    }
+    const bool is_last_next = u->recipe->rule == RULE_RK2_FIRST;
+    UNROLLED for (int c = 0; c < u->components; c++) {
+        const Cell slope = cell_load(&u->slope[c]);
+        next[c] = cell_add(next[c], cell_load(&u->state[c]));
+        cell_store(&u->sum[c], is_last_next ? next[c] : slope);
+        if (is_last_next) cell_store(&u->state[c], cell_madd(weights->state.last, slope, next[c]));
     }
 }
 
-// Hands one field of a stage to the inverse transforms.
-INLINE void put_out(const Mode *mode, int field, Cell value) {
-    if (mode->stored) cell_store(&mode->stored[field], value);
-    cell_store(&mode->buffer[field],
-               mode->shifted ? cell_multiply(value, mode->stage_shift) : value);
+// The terms are added up before they are added to u, so that a faint loss is not rounded away while
+// a slope is at work.
+INLINE Cell changed(const Change *change, Cell value, Cell first, Cell last) {
+    const Cell slopes = cell_madd(change->first, first, cell_scale(change->last, last));
+    return cell_add(value, cell_madd(change->decay, value, slopes));
 }
 
-INLINE void load_mode(Terms terms, const Stage *stage, const Mode *mode) {
-    for (int field = 0; field < terms_fields(terms); field++) {
-        const bool is_magnetic = field >= terms.dims && field < terms_first_scalar(terms);
-        put_out(mode, field,
-                is_magnetic && stage->without_magnetic ? cell_zero()
-                                                       : cell_load(&mode->state[field]));
+INLINE void second_stage(const Update *u, Cell *next) {
+    const Weights *weights = &u->column->weights;
+    UNROLLED for (int c = 0; c < u->components; c++) {
+        const Cell value = cell_load(&u->state[c]), first = cell_load(&u->sum[c]);
+        const Cell second = cell_load(&u->slope[c]);
+        next[c] = changed(&weights->stage, value, first, second);
+        cell_store(&u->sum[c], changed(&weights->sum, value, first, second));
+        cell_store(&u->state[c], changed(&weights->state, value, first, second));
     }
+    project_group(u->components, u->w, next);
+    if (u->recipe->rule == RULE_RK3_SECOND) project_group(u->components, u->w, u->sum);
 }
 
-// Only what goes out is projected. The sum gathers gradients until it becomes the state, and so
-// loses its round-off's too, which a force proportional to the field would amplify without bound.
-INLINE void advance_group(int first, int components, const Group *group, const Stage *stage,
-                          const Wavevector *w, const Mode *mode, const Cell *slope) {
-    const Lane rate = loss_rate(group, w);
-    const Lane span = stage->span == 0 ? splat(0) : decay_over(rate * (Real)stage->span);
-    const Lane elapsed =
-        stage->last || stage->first ? span : decay_over(rate * (Real)stage->elapsed);
+INLINE void third_stage(const Update *u, Cell *next) {
+    const Weights *weights = &u->column->weights;
+    UNROLLED for (int c = 0; c < u->components; c++) {
+        const Cell third = cell_load(&u->slope[c]);
+        next[c] = cell_madd(weights->stage.last, third, cell_load(&u->sum[c]));
+        cell_store(&u->state[c], cell_madd(weights->state.last, third, cell_load(&u->state[c])));
+    }
+    project_group(u->components, u->w, next);
+    if (!u->recipe->estimates) return;
+    UNROLLED for (int c = 0; c < u->components; c++) cell_store(&u->sum[c], next[c]);
+}
+
+INLINE void add_estimate(const Update *u, const Cell *next) {
+    const Lane *counts = u->column->weights.error;
+    Cell errors[3];
+    UNROLLED for (int c = 0; c < u->components; c++) {
+        errors[c] = cell_subtract(next[c], cell_load(&u->sum[c]));
+    }
+    const Lane error = mean_square(errors, u->components);
+    const Lane square = mean_square(next, u->components);
+    add_to_parts(u, STEP_ERROR, counts[PART_WHOLE] * error, counts[PART_TAIL] * error);
+    add_to_parts(u, STEP_VARIANCE, square, square);
+    column_sum_add(&u->column->totals[STEP_SQUARE], square);
+}
+
+// The state has gathered the slopes' gradient parts. It now loses those, and its round-off's too,
+// which a force proportional to the field would amplify without bound.
+INLINE void last_stage(const Update *u, Cell *next) {
+    const Lane weight = u->column->weights.state.last;
+    UNROLLED for (int c = 0; c < u->components; c++) {
+        next[c] = cell_madd(weight, cell_load(&u->slope[c]), cell_load(&u->state[c]));
+    }
+    project_group(u->components, u->w, next);
+    UNROLLED for (int c = 0; c < u->components; c++) cell_store(&u->state[c], next[c]);
+    if (u->recipe->estimates) add_estimate(u, next);
+}
+
+INLINE void advance_group(Update u, int components, int field, const Mode *mode) {
+    u.components = components;
+    u.slope += field;
+    u.state += field;
+    u.sum += field;
+    const StageRule rule = u.recipe->rule;
     Cell next[3];
-    UNROLLED for (int c = 0; c < components; c++) {
-        const int field = first + c;
-        const Cell change = cell_load(&slope[field]);
-        const Cell before = cell_load(stage->first ? &mode->state[field] : &mode->sum[field]);
-        next[c] = decayed(span, cell_madd(splat((Real)stage->weight), change, before));
-        if (stage->last) continue;
-        cell_store(&mode->sum[field], next[c]);
-        next[c] = cell_madd(splat((Real)stage->reach), decayed(span, change),
-                            decayed(elapsed, cell_load(&mode->state[field])));
-    }
-    project_group(components, w, next);
-    UNROLLED for (int c = 0; c < components; c++) {
-        if (stage->last) cell_store(&mode->sum[first + c], next[c]);
-        put_out(mode, first + c, next[c]);
-    }
+    if (rule_is_first(rule))
+        first_stage(&u, next);
+    else if (rule == RULE_RK4_SECOND || rule == RULE_RK3_SECOND)
+        second_stage(&u, next);
+    else if (rule == RULE_RK4_THIRD)
+        third_stage(&u, next);
+    else
+        last_stage(&u, next);
+    UNROLLED for (int c = 0; c < components; c++) put_out(mode, field + c, next[c]);
 }
 
-INLINE void advance_mode(Terms terms, const Equations *equations, const Stage *stage,
-                         const Wavevector *w, const Mode *mode) {
+INLINE void weigh_mode(Terms terms, const Equations *equations, const Recipe *recipe,
+                       const Wavevector *w, GroupColumn *groups) {
+    for (int g = 0; g < terms_groups(terms); g++)
+        weigh_stage(recipe, loss_rate(&equations->groups[g], w), &groups[g].weights);
+}
+
+// `groups` have been weighed for this mode.
+INLINE void advance_mode(Terms terms, const Equations *equations, const Stage *stage, const Recipe *recipe,
+                         const Wavevector *w, const Mode *mode, GroupColumn *groups) {
     Cell slope[MAX_FIELDS];
     mode_slope(terms, equations, stage, w, mode, slope);
-    const Group *group = equations->groups;
-    advance_group(0, terms.dims, group++, stage, w, mode, slope);
-    if (terms.magnetic) advance_group(terms.dims, terms.dims, group++, stage, w, mode, slope);
-    for (int s = 0; s < terms.scalars; s++)
-        advance_group(terms_first_scalar(terms) + s, 1, group++, stage, w, mode, slope);
+    Update update = {0, w, equations, recipe, slope, mode->state, mode->sum, groups};
+    for (int v = 0; v < terms_vectors(terms); v++, update.column++)
+        advance_group(update, terms.dims, v * terms.dims, mode);
+    for (int s = 0; s < terms.scalars; s++, update.column++)
+        advance_group(update, 1, terms_first_scalar(terms) + s, mode);
 }

@@ -2,6 +2,7 @@
 // proposed step are all that a checkpoint needs.
 #include <float.h>
 
+#include "solver/flow/health.h"
 #include "solver/flow/pace.h"
 #include "solver/forcing/limits.h"
 #include "solver/petsc/flow/integrator.h"
@@ -37,7 +38,7 @@ static Status allow_error(Bridge *bridge) {
     return petsc_status(VecRestoreArrayWrite(bridge->integrator->allowance, &values));
 }
 
-// The built-in schemes' step, where there is no error estimate or none yet.
+// Where there is no error estimate, or none yet.
 static Status unguided_step(Bridge *bridge, double stop, double *dt) {
     Clock next;
     TRY(pace_next_step(bridge->flow, flow_first_products(bridge->flow), stop, &next));
@@ -89,10 +90,8 @@ static Status find_step(Bridge *bridge, double wanted, double stop, Clock *next)
         bool is_accepted = false;
         TRY(try_step(bridge, next->dt, &is_accepted, &flow->proposed_step));
         if (!integrator->is_controlled) {
-            if (!is_accepted || !isfinite(bridge->speed))
-                return pace_blew_up(flow, "its values are no longer finite");
-            if (pace_is_exploding(flow, integrator->first_speed))
-                return pace_blew_up(flow, "its speed is exploding");
+            const bool is_finite = is_accepted && isfinite(bridge->speed);
+            TRY(health_check_speed(flow, is_finite ? integrator->first_speed : INFINITY));
         }
         if (is_accepted) return STATUS_OK;
         wanted = fmin(flow->proposed_step, (integrator->is_wild ? wild_retry : retry) * next->dt);

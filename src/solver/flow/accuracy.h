@@ -1,0 +1,11 @@
+// The accurate step: error control for the built-in schemes. docs/numerics.md gives the method.
+#pragma once
+
+#include "solver/flow/data.h"
+
+// The angle by which a step may turn an undamped wave in a PART_*, at this time.tolerance.
+double accuracy_turn(const Stepping *stepping, int part);
+
+// Collective. After a step that has estimated its error, sets Flow.proposed_step and
+// Flow.change_rate.
+void accuracy_propose_step(Flow *flow);

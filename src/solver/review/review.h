@@ -1,0 +1,20 @@
+// What is judged every few steps, from the state's means. The results are the same on every rank.
+#pragma once
+
+#include "solver/flow/means.h"
+
+// Adds a check to Flow.resolution, and warns, once in a process, if it fails.
+void resolution_review(Flow *flow, Means means);
+
+// Follows each field's doublings, for flow_check_growth.
+void growth_review(Flow *flow, Means means);
+
+// For a flow that has blown up. Fails with the cause if its own physics took a field that far.
+Status growth_explain_overflow(const Flow *flow);
+
+// The rms of the round-off that the slopes of a step like the last add to one group, given the rms
+// of every group.
+double rounding_of_step(const Flow *flow, const double *rms, int group);
+
+// Warns, once in a process, where single precision cannot follow the flow.
+void rounding_review(Flow *flow, Means means);
