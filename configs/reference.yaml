@@ -131,14 +131,14 @@ time:
   scheme: rk4
   ## A fixed step. Excludes cfl. May change on resuming.
   # dt: 0.01
-  ## Bounds dt times the largest sum of |u_i|/dx_i. By default a value that is stable for the scheme
-  ## and the dealiasing. Excludes dt. May change on resuming.
-  cfl: 0.8
+  ## An upper bound on dt times the largest sum of |u_i|/dx_i. By default the largest that is stable
+  ## for the scheme and the dealiasing. Excludes dt. May change on resuming.
+  cfl: 1.3
   ## The longest automatic step. Excludes dt. May change on resuming.
   # max_dt: 0.1
-  ## The relative error that the steps aim at. Only with time.scheme: petsc. Default 1e-8. May
+  ## The relative error that automatic steps aim at. By default 1e-3, and 1e-8 with petsc. May
   ## change on resuming.
-  # tolerance: 1e-8
+  # tolerance: 1e-3
 
 ## Finds a steady state by Newton-Krylov. Only with equation: navier-stokes. Excludes time.
 # steady:

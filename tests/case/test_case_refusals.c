@@ -63,7 +63,7 @@ static const struct {
     {POINTS("[8, 8], boundaries: neumann"), "grid.boundaries:", "only with equation: poisson"},
     {POISSON "poisson: {source: x}\ntime: {end: 1}", ":4: time:", "equation: navier-stokes"},
     {POISSON "poisson: {source: x}\noutput: {series: {}}", "output.series:", "navier-stokes"},
-    {"grid: {points: [8, 8]}\ntime: {end: 1, tolerance: 1}", "time.tolerance:", "scheme: petsc"},
+    {"grid: {points: [8, 8]}\ntime: {end: 1, tolerance: 0}", "time.tolerance:", "positive"},
     {STEADY "output: {statistics: {every: 1}}", "output.statistics:", "stepped in time"},
     // Numbers and formulas
     {VISCOSITY("1,5"), ":4: physics.viscosity:", "the decimal mark is a point"},

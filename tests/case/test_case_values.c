@@ -20,7 +20,7 @@ static void test_defaults(void) {
     CHECK(job->equation == EQUATION_NAVIER_STOKES && grid->dims == 2, "equation");
     CHECK(grid->points[0] == 8 && grid->points[1] == 6 && grid->points[2] == 1, "points");
     CHECK(grid->length[0] == 2 * PI && grid->length[1] == 2 * PI, "length");
-    CHECK(job->flow.stepping.cfl == 0.8 && job->flow.stepping.dt == 0, "step");
+    CHECK(job->flow.stepping.cfl == 1.3 && job->flow.stepping.dt == 0, "step");
     CHECK(isnan(job->start_time) && !job->from && job->end_time == 1, "clock");
     CHECK(job->output.series.steps == 10 && job->output.series.start == -INFINITY, "series");
     CHECK(!job->output.spectra.steps && !job->output.spectra.every && !job->output.stream_count,
@@ -29,7 +29,8 @@ static void test_defaults(void) {
     CHECK(job->walltime == 0 && job->fft.threads == 0 && !job->flow.magnetic.present, "run");
     CHECK(!case_input_files(job)[0], "files");
     CHECK_TEXT(job->output.directory, "out/case");
-    CHECK_HAS(case_settings_text(job), "time:\n  end: 1\n  scheme: rk4\n  cfl: 0.8\n");
+    CHECK_HAS(case_settings_text(job),
+              "time:\n  end: 1\n  scheme: rk4\n  cfl: 1.3\n  tolerance: 0.001\n");
     case_destroy(job);
 }
 

@@ -84,8 +84,21 @@ def test_a_checkpoint_of_each_format_still_resumes(whorl, version):
         FIXTURES / f"format-{version}.h5", whorl.folder / "out/checkpoints/step-000000003.h5"
     )
     assert "Resuming" in whorl.run("out", case=case)
+    # A branch from the same file takes the same steps, and the whole run's are as accurate.
+    whorl.run("branch", "--from", FIXTURES / f"format-{version}.h5", case=case)
     whorl.run("whole", case=case)
-    resumed, whole = whorl.table("out"), whorl.table("whole")
+    resumed, branch, whole = map(whorl.table, ("out", "branch", "whole"))
     assert resumed["step"][0] == 4
     for name in ("time", "energy", "enstrophy"):
-        np.testing.assert_allclose(resumed[name], whole[name][4:], rtol=1e-13)
+        np.testing.assert_allclose(resumed[name], branch[name][1:], rtol=1e-13)
+        np.testing.assert_allclose(resumed[name], whole[name][4:], rtol=1e-6)
+
+
+def test_a_checkpoint_without_the_error_control_resumes_on_automatic_steps(whorl):
+    (whorl.folder / "out/checkpoints").mkdir(parents=True)
+    shutil.copy(FIXTURES / "format-1.h5", whorl.folder / "out/checkpoints/step-000000003.h5")
+    case = FIXTURES / "case.yaml"
+    assert "Resuming" in whorl.run("out", case=case, settings={"time.dt": "null", "time.end": 3})
+    whorl.run("whole", case=case, settings={"time.dt": 0.01, "time.end": 3})
+    resumed, whole = whorl.table("out"), whorl.table("whole")
+    assert resumed["enstrophy"][-1] == pytest.approx(whole["enstrophy"][-1], rel=1e-4)

@@ -124,6 +124,34 @@ def test_verdicts_on_resolution_follow_the_solver(whorl, flow):
         assert answers(whorl.folder / "out")["Resolution"] == answer
 
 
+ROUGH = "{random: {energy: 0.01, peak: 7}}"
+
+
+@pytest.mark.parametrize(
+    ("viscosity", "fields", "answer"),
+    [
+        (0.005, "initial: {velocity: {random: {energy: 0.5, peak: 3}}}", "Under-resolved"),
+        (0.05, f"initial: {{velocity: {ROUGH}}}", "Resolved after t = "),
+        (
+            0.05,
+            f"initial: {{velocity: {ROUGH}}}\nforcing: {{velocity: [sin(y)/9, 0]}}",
+            "Resolved a",
+        ),
+        (0.05, "initial: {velocity: [y, 0]}", "Not periodic"),
+        (0.05, "forcing: {velocity: [sin(30*y), 0]}", "Aliased"),
+    ],
+)
+def test_the_verdict_on_resolution_needs_no_rows_and_says_when(whorl, viscosity, fields, answer):
+    (whorl.folder / "case.yaml").write_text(
+        f"grid: {{points: [32, 32]}}\nphysics: {{viscosity: {viscosity}}}\n{fields}\n"
+        "time: {end: 40}\noutput: {series: {every: 40}}\n"
+    )
+    whorl.run("out")
+    verdict = judge(open_run(whorl.folder / "out"))["Resolution"]
+    assert verdict.answer.startswith(answer)
+    assert ("too low from t = " in verdict.evidence) == ("esolved" in answer)
+
+
 @pytest.mark.parametrize(
     ("energy", "dissipation", "answer"),
     [

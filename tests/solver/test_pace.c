@@ -33,6 +33,8 @@ static void steps_shorten_to_land(void) {
     CHECK_CLOSE(clock_advanced(&clock, 0.03, true, 0.2).time, 0.13, 0);
     // An automatic step leaves no sliver.
     CHECK_CLOSE(clock_advanced(&(Clock){0}, 0.99, false, 1).dt, 0.5, 0);
+    // Nor does a fixed one.
+    CHECK_CLOSE(clock_advanced(&(Clock){0}, 0.9999, true, 1).dt, 1, 0);
 }
 
 static double uniform_stream(int component, const double position[3], double time) {
@@ -41,12 +43,12 @@ static double uniform_stream(int component, const double position[3], double tim
 }
 
 static void cfl_bounds_the_sum_of_speeds(void) {
-    FlowSettings settings = {test_grid(10, 20, 0), .stepping.cfl = 0.5};
+    FlowSettings settings = {test_grid(10, 20, 0), .stepping.cfl = 0.25};
     TestField field;
     settings.velocity.initial = test_field(&field, &settings.grid, uniform_stream);
     Flow *flow = test_flow(&settings, (FftOptions){0}, MPI_COMM_WORLD);
     CHECK_OK(flow_step(flow, 10));
-    CHECK_CLOSE(flow_clock(flow)->dt, 0.5 * 2 * PI / (3 * 10 + 2 * 20), 1e-15);
+    CHECK_CLOSE(flow_clock(flow)->dt, 0.25 * 2 * PI / (3 * 10 + 2 * 20), 1e-15);
     flow_destroy(flow);
 }
 
@@ -59,6 +61,17 @@ static void blow_up_names_the_remedy(Stepping stepping, Precision precision, con
     for (int step = 0; step < 5000 && status == STATUS_OK; step++)
         status = flow_step(flow, 1e6);
     CHECK(status == STATUS_NUMERICS && strstr(status_message(), key), "%s", status_message());
+    flow_destroy(flow);
+}
+
+static void a_large_cfl_is_only_a_bound(void) {
+    FlowSettings settings = {test_grid(16, 16, 0), .stepping = {.cfl = 30, .tolerance = 1e9}};
+    TestField field;
+    settings.velocity.initial = test_field(&field, &settings.grid, test_noise);
+    Flow *flow = test_flow(&settings, (FftOptions){0}, MPI_COMM_WORLD);
+    for (int step = 0; step < 500; step++)
+        CHECK_OK(flow_step(flow, 1e6));
+    CHECK_CLOSE(flow_clock(flow)->cfl, stepping_stable_cfl(SCHEME_RK4, DEALIAS_TWO_THIRDS), 1e-14);
     flow_destroy(flow);
 }
 
@@ -82,5 +95,5 @@ void run_tests(void) {
     cfl_bounds_the_sum_of_speeds();
     blow_up_names_the_remedy((Stepping){.dt = 5}, PRECISION_DOUBLE, "time.dt");
     blow_up_names_the_remedy((Stepping){.dt = 500}, PRECISION_SINGLE, "time.dt");
-    blow_up_names_the_remedy((Stepping){.cfl = 30}, PRECISION_DOUBLE, "time.cfl");
+    a_large_cfl_is_only_a_bound();
 }

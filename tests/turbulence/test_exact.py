@@ -33,8 +33,6 @@ WAVES = {
 )
 def test_waves_have_their_exact_frequencies(whorl, name, amplitude, step, tolerance):
     physics, frequency, fields = WAVES[name]
-    if name == "alfven" and not step:
-        tolerance = 1e-2  # the CFL number alone bounds the step, at half a radian of this wave
     dims = len(fields["velocity"])
     phase = "(x + 2*y + 2*z)" if dims == 3 else "(x + 2*y)"
 

@@ -38,6 +38,16 @@ def test_steps(whorl, dims, dealias, scheme):
     assert textbook_error(whorl, everything(dims, dealias, scheme)) < 1e-13
 
 
+@pytest.mark.parametrize("scheme", ["rk4", "rk3", "rk2"])
+@pytest.mark.parametrize(("precision", "tolerance"), [("double", 1e-13), ("single", 1e-5)])
+def test_steps_that_damp_modes_many_times_over(whorl, scheme, precision, tolerance):
+    case = everything(2, scheme=scheme) | {"run": {"precision": precision}}
+    case["physics"]["hyperviscosity"]["coefficient"] = 0.01
+    case["physics"]["magnetic"]["diffusivity"] = 3
+    case["physics"]["scalars"]["heat"]["diffusivity"] = 40
+    assert textbook_error(whorl, case) < tolerance
+
+
 @pytest.mark.parametrize("dims", [2, 3])
 def test_single_precision(whorl, dims):
     assert textbook_error(whorl, everything(dims) | {"run": {"precision": "single"}}) < 1e-5

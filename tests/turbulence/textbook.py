@@ -4,14 +4,36 @@ It shares no formulation with the solver. Products are taken on a grid twice as 
 no aliasing error under any truncation.
 """
 
+import math
+
 import numpy as np
 
 VELOCITY, MAGNETIC = ("u", "v", "w"), ("bx", "by", "bz")
+# Each row is a time, as a part of the step, and each slope's weight as a formula in p(n, time), which
+# is phi_n over that time. Every row starts from the step's first state, and the last is the result.
 TABLEAUX = {
-    "rk4": ([[], [1 / 2], [0, 1 / 2], [0, 0, 1]], [1 / 6, 1 / 3, 1 / 3, 1 / 6]),
-    "rk3": ([[], [1 / 3], [0, 2 / 3]], [1 / 4, 0, 3 / 4]),
-    "rk2": ([[], [1]], [1 / 2, 1 / 2]),
+    "rk4": lambda p: [
+        (1 / 2, [p(1, 1 / 2) / 2]),
+        (1 / 2, [0, p(1, 1 / 2) / 2]),
+        (1, [p(1, 1 / 2) * (p(0, 1 / 2) - 1) / 2, 0, p(1, 1 / 2)]),
+        (1, [p(1) - 3 * p(2) + 4 * p(3), *[2 * p(2) - 4 * p(3)] * 2, 4 * p(3) - p(2)]),
+    ],
+    "rk3": lambda p: [
+        (1 / 3, [p(1, 1 / 3) / 3]),
+        (2 / 3, [2 / 3 * p(1, 2 / 3) - 4 / 3 * p(2, 2 / 3), 4 / 3 * p(2, 2 / 3)]),
+        (1, [p(1) - 3 / 2 * p(2), 0, 3 / 2 * p(2)]),
+    ],
+    "rk2": lambda p: [(1, [p(1)]), (1, [p(1) - p(2), p(2)])],
 }
+
+
+def phi(n, z):
+    """exp(z) without the first n terms of its series, over z^n: a mean over a circle around z."""
+    w = z[..., None] + 2 * np.exp(1j * np.pi * (np.arange(32) + 0.5) / 32)
+    value = np.exp(w)
+    for term in range(n):
+        value = (value - 1 / math.factorial(term)) / w
+    return value.mean(-1).real
 
 
 def ratio(a, b):
@@ -150,24 +172,17 @@ class Textbook:
         return self.points(ratio(-1j * (self.k * slope).sum(0), self.k2))
 
     def step(self, state, time, dt, scheme):
-        """Runge-Kutta on exp(loss_rate (t - time)) times the state."""
-        rows, weights = TABLEAUX[scheme]
-        slopes = []
-
-        def combined(factors):
-            return {
-                group: np.exp(-self.loss_rate(group) * dt * sum(factors))
-                * (field + dt * sum(a * s[group] for a, s in zip(factors, slopes, strict=True)))
-                for group, field in state.items()
-            }
-
-        for row in rows:
-            slope = self.unprojected_slope(combined(row), time + dt * sum(row))
-            slopes.append(
-                {
-                    group: np.exp(self.loss_rate(group) * dt * sum(row))
-                    * (change if group in self.scalars else self.project(change))
-                    for group, change in slope.items()
-                }
-            )
-        return combined(weights)
+        """Exponential Runge-Kutta, with every slope kept."""
+        rows = {}
+        for group in state:
+            z = -self.loss_rate(group) * dt
+            rows[group] = TABLEAUX[scheme](lambda n, part=1, z=z: phi(n, part * z))
+        slopes, stage, part = [], dict(state), 0
+        for index in range(len(rows["velocity"])):
+            slopes.append(self.unprojected_slope(stage, time + part * dt))
+            for group, field in state.items():
+                part, weights = rows[group][index]
+                value = np.exp(-self.loss_rate(group) * dt * part) * field
+                value += dt * sum(a * s[group] for a, s in zip(weights, slopes, strict=True))
+                stage[group] = value if group in self.scalars else self.project(value)
+        return stage

@@ -82,3 +82,15 @@ def draw_resolution(axes: Axes, runs: Runs) -> None:
     top = 1.1 * max(1, min(axes.dataLim.y1, 5 * np.median(np.asarray(axes.lines[0].get_ydata()))))
     axes.axhline(1, color=GREY, linewidth=0.8, linestyle="--")
     axes.set_ylim(0, top)
+
+
+def is_driven(series: xr.Dataset) -> bool:
+    """Whether anything feeds the velocity. Stable layers only lend it energy."""
+    names = set(map(str, series))
+    lifted = [name.removesuffix("_buoyancy_work") for name in names if "_buoyancy_work" in name]
+    is_heated = any(
+        f"{scalar}_injection" in names
+        or (f"{scalar}_production" in names and f"{scalar}_potential_energy" not in names)
+        for scalar in lifted
+    )
+    return is_heated or "magnetic_injection" in names or "injection" in driving_terms(series)

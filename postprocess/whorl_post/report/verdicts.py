@@ -1,34 +1,17 @@
 """Plain answers about a run, each with its evidence. docs/postprocessing.md gives the rules."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 import numpy as np
 import xarray as xr
 
-from whorl_post.figures.series import driving_terms, has_kolmogorov_scale
+from whorl_post.figures.series import is_driven
 from whorl_post.reading.run import Run
 from whorl_post.reading.statistics import time_span
+from whorl_post.report.resolution import judge_resolution
+from whorl_post.report.verdict import Verdict, sentence
 
-LEAST_KMAX_ETA = 1.0
 MOST_DRIFT = 0.1  # of the mean energy, between the halves of the window
 LEAST_RENEWALS = 2  # energy dissipated in the window, over the mean energy
 LEAST_ROWS = 8
-
-Tone = Literal["good", "neutral", "doubtful", "bad"]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    answer: str
-    evidence: str
-    tone: Tone
-
-
-def sentence(text: str) -> str:
-    """A message that starts with a key or a path keeps its case."""
-    is_word = text.partition(" ")[0].isalpha()
-    return (text[:1].upper() if is_word else text[:1]) + text[1:].rstrip(".") + "."
 
 
 def is_steady(run: Run) -> bool:
@@ -51,42 +34,6 @@ def judge_state(run: Run) -> Verdict:
     if run.log.last("^Where the time went"):
         return Verdict("Stopped early", f"{reached} The same command resumes it.", "neutral")
     return Verdict("Unfinished", f"{reached} It is still going, or was killed.", "neutral")
-
-
-def judge_resolution(run: Run, series: xr.Dataset) -> Verdict:
-    complaint = next((text for text in run.log.warnings if "under-resolved" in text), None)
-    applies = has_kolmogorov_scale(series)
-    eta, is_coarse = "", False
-    if applies:
-        scales = series.kmax_eta
-        least = scales[int(scales.where(scales > 0).argmin("time"))]
-        is_coarse = bool(least < LEAST_KMAX_ETA)
-        when = f" at its least, at t = {float(least.time):.4g}" if scales.size > 1 else ""
-        eta = f"kmax η is {float(least):.3g}{when}. "
-    if complaint:
-        return Verdict("Under-resolved", f"{sentence(complaint)} {eta}", "bad")
-    if run.log.last("^error: .*(?:blew|blow)"):
-        return Verdict("Unknown", "The run blew up, so its last states mean nothing.", "doubtful")
-    if not run.log.text and not applies:
-        return Verdict("Unknown", "The solver's own test is in run.log, which is gone.", "neutral")
-    tail = "Gradients near the cutoff stayed within the solver's limit." if run.log.text else ""
-    if is_coarse:
-        return Verdict(
-            "Marginal", f"{eta}Turbulence needs {LEAST_KMAX_ETA:g} or more. {tail}", "doubtful"
-        )
-    return Verdict("Resolved", eta + tail, "good")
-
-
-def is_driven(series: xr.Dataset) -> bool:
-    """Whether anything feeds the velocity. Stable layers only lend it energy."""
-    names = set(map(str, series))
-    lifted = [name.removesuffix("_buoyancy_work") for name in names if "_buoyancy_work" in name]
-    is_heated = any(
-        f"{scalar}_injection" in names
-        or (f"{scalar}_production" in names and f"{scalar}_potential_energy" not in names)
-        for scalar in lifted
-    )
-    return is_heated or "magnetic_injection" in names or "injection" in driving_terms(series)
 
 
 def judge_driven(run: Run, series: xr.Dataset) -> Verdict:
@@ -145,6 +92,10 @@ def judge(run: Run) -> dict[str, Verdict]:
         verdicts |= judge_accuracy(run.solution)
     elif run.series is not None:
         verdicts["Resolution"] = judge_resolution(run, run.series)
+        if rounding := next(
+            (text for text in run.log.warnings if "single precision" in text), None
+        ):
+            verdicts["Precision"] = Verdict("Too low", sentence(rounding), "bad")
         if verdicts["Run"].tone != "bad":
             verdicts["Stationarity"] = judge_stationarity(run, run.series)
     return verdicts

@@ -1,20 +1,21 @@
-// Each estimate is read as the angle by which the step would have turned a single wave, and the next
-// step is scaled to make the largest such angle the accurate one.
+// Each estimate is read as the angle by which the step would have turned a single wave, and the
+// next step is scaled to make the largest such angle the accurate one.
 //
 // A field's estimate is compared with that field's change in the step, so neither its units, its
-// mean nor a steady part of it can hide an error. Its tail's is compared with the tail's size, which
-// keeps the spectrum right up to the cutoff.
+// mean nor a steady part of it can hide an error. Its tail's is compared with the tail's size,
+// which keeps the spectrum right up to the cutoff.
 #include "solver/flow/accuracy.h"
 
 #include "solver/flow/schemes.h"
 #include "solver/review/review.h"
 
-// A step cannot be redone, so the next one is at most this much longer. It is at least half as
-// long, since the first step of a field that starts from zero has a large relative error however
-// short it is.
-static const double most_growth = 1.25, most_shrinkage = 0.5;
-// A change need not be resolved if it is below this many tolerances of the field's size in a radian,
-// nor a tail that is below this part of the field's size.
+// A step is at least this part of the one before, since the first step of a field that starts from
+// zero has a large relative error however short it is.
+static const double most_shrinkage = 0.5;
+// While the accurate step is this much longer than those that are taken, every other one estimates.
+static const double safe_margin = 1.2;
+// A change need not be resolved if it is below this many tolerances of the field's size in a
+// radian, nor a tail that is below this part of the field's size.
 static const double negligible_tolerances = 0.1, negligible_tail = 1e-8;
 // An estimate is trusted only above this many round-offs of the step's terms.
 static const double round_offs = 2;
@@ -42,11 +43,13 @@ static Part part_of(const Tableau *tableau, const double *sums, int part, double
                   sqrt(sums[STEP_VARIANCE + part])};
 }
 
-// A standing wave stops changing twice in each period, so a rate is remembered for about a radian.
+// A standing wave stops changing twice in each period, so a rate is remembered for a while.
 static double remember_change(Flow *flow, int group, double change) {
-    const double turn = accuracy_turn(&flow->settings->stepping, PART_WHOLE);
+    const Stepping *stepping = &flow->settings->stepping;
+    const double fading =
+        accuracy_turn(stepping, PART_WHOLE) / scheme_tableau(stepping->scheme)->remembered_turn;
     double *rate = &flow->change_rate[group];
-    *rate = fmax(change / flow->clock.dt, *rate / (1 + turn));
+    *rate = fmax(change / flow->clock.dt, *rate / (1 + fading));
     return *rate * flow->clock.dt;
 }
 
@@ -62,7 +65,8 @@ static double without_aliases(const Flow *flow, double turn, Part part, Part tai
 static double excess_of(Flow *flow, int group, const double *sums, double rounding) {
     const Stepping *stepping = &flow->settings->stepping;
     const Tableau *tableau = scheme_tableau(stepping->scheme);
-    const double round_off = round_offs * (rounding + flow_epsilon(flow) * sqrt(sums[STEP_VARIANCE]));
+    const double round_off =
+        round_offs * (rounding + flow_epsilon(flow) * sqrt(sums[STEP_VARIANCE]));
     Part whole = part_of(tableau, sums, PART_WHOLE, round_off);
     Part tail = part_of(tableau, sums, PART_TAIL, round_off);
     if (whole.size == 0) return 0;
@@ -78,6 +82,10 @@ static double excess_of(Flow *flow, int group, const double *sums, double roundi
                 without_aliases(flow, tail_turn, tail, tail) / accuracy_turn(stepping, PART_TAIL));
 }
 
+bool accuracy_wants_estimate(const Flow *flow, const Clock *next) {
+    return next->step % 2 == 0 || flow->proposed_step < safe_margin * next->pace;
+}
+
 void accuracy_propose_step(Flow *flow) {
     const int groups = terms_groups(flow->equations.terms);
     double sums[MAX_GROUPS][STEP_SUMS], rms[MAX_GROUPS], excess = 0;
@@ -86,9 +94,7 @@ void accuracy_propose_step(Flow *flow) {
     for (int g = 0; g < groups; g++)
         rms[g] = sqrt(sums[g][STEP_SQUARE]);
     for (int g = 0; g < groups; g++)
-        excess = fmax(excess, excess_of(flow, g, sums[g], rounding_of_step(flow, rms, g)));
-    const Clock *clock = &flow->clock;
-    // A step that an output has cut to under half says too little to lengthen the next.
-    const double longest = clock->pace * (2 * clock->dt >= clock->pace ? most_growth : 1);
-    flow->proposed_step = fmin(longest, clock->dt * fmax(1 / excess, most_shrinkage));
+        excess =
+            fmax(excess, excess_of(flow, g, sums[g], rounding_of_step(flow, &flow->clock, rms, g)));
+    flow->proposed_step = flow->clock.dt * fmax(1 / excess, most_shrinkage);
 }

@@ -6,6 +6,9 @@
 // The angle by which a step may turn an undamped wave in a PART_*, at this time.tolerance.
 double accuracy_turn(const Stepping *stepping, int part);
 
+// Whether the automatic step that leads to `next` is to estimate its error.
+bool accuracy_wants_estimate(const Flow *flow, const Clock *next);
+
 // Collective. After a step that has estimated its error, sets Flow.proposed_step and
 // Flow.change_rate.
 void accuracy_propose_step(Flow *flow);

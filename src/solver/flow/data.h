@@ -78,7 +78,7 @@ struct Flow {
     ExactSum *sums; // [thread][sum_count], zero between uses
     int sum_count;
     int first_step_sum; // from here on, [group][STEP_*] gather through a whole step
-    double *rows; // [thread][batch rows][x]
+    double *rows;       // [thread][batch rows][x]
 
     SavedArray arrays[2 * MAX_FIELDS];
     int array_count;

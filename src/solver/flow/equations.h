@@ -82,7 +82,7 @@ typedef struct {
     Group groups[MAX_GROUPS];
     double wavenumber_unit[3], inverse_spacing[3]; // by x, y, z
     double inverse_cutoff[3]; // 1 over the largest kept wavenumber, or 0 if that is 0
-    double normalization;                          // of a forward transform
+    double normalization;     // of a forward transform
 
     double background[3], rotation[3], beta;
     double gradient[MAX_SCALARS][3], buoyancy[MAX_SCALARS][3];

@@ -9,12 +9,16 @@
 
 // In a step, the shortest kept wave turns by this many radians for each unit of the CFL number.
 static const double turn_per_cfl = 2 * PI / 3;
-// Waves of rotation, beta and buoyancy get this part of the stable turn. Their frequency also bounds
-// the growth of an instability that is still too faint for the estimate to see.
+// Waves of rotation, beta and buoyancy get this part of the stable turn. Their frequency also
+// bounds the growth of an instability that is still too faint for the estimate to see.
 static const double wave_share = 1. / 3;
-// PETSc's steps without an estimate: their part of rk4's stable CFL number, their turn at every other
-// rate, and how much each may be longer than the last.
-static const double unguided_share = 0.6, unguided_turn = 0.1, unguided_growth = 1.25;
+// One step may turn the shortest wave by this many accurate turns, and stay within the tolerance.
+static const double first_allowance = 3;
+// A step cannot be redone, so each is at most this much longer than the last.
+static const double most_growth = 1.25;
+// PETSc's steps without an estimate get this part of rk4's stable CFL number, and this turn at
+// every other rate.
+static const double unguided_share = 0.6, unguided_turn = 0.1;
 
 static double stable_cfl(const Flow *flow) {
     return stepping_stable_cfl(flow->settings->stepping.scheme, flow->settings->grid.dealias);
@@ -45,10 +49,15 @@ static double wave_frequency(Flow *flow) {
 static double foreseen_rate(Flow *flow, double frequency) {
     Means means;
     flow_measure(flow, flow->state, means);
-    double rate = fmax(frequency, limits_onset_rate(flow));
-    for (int g = 0; g < terms_groups(flow->equations.terms); g++)
-        rate = fmax(rate, means_ratio(means_loss(&flow->equations.groups[g], means[g]),
-                                      means[g][MEAN_SQUARE]));
+    const int groups = terms_groups(flow->equations.terms);
+    double rate = fmax(frequency, limits_onset_rate(flow)), k_squared = 0;
+    for (int g = 0; g < groups; g++)
+        k_squared = fmax(k_squared, means_ratio(means[g][MEAN_GRADIENT], means[g][MEAN_VARIANCE]));
+    for (int g = 0; g < groups; g++) {
+        const Group *group = &flow->equations.groups[g];
+        rate = fmax(rate, means_ratio(means_loss(group, means[g]), means[g][MEAN_SQUARE]));
+        rate = fmax(rate, group->diffusivity * k_squared); // on what other fields feed into it
+    }
     return fmin(rate, 1e9 / fabs(flow->clock.time));
 }
 
@@ -58,13 +67,14 @@ static double guided_step(Flow *flow, double speed) {
     const double advection = stable_turn(flow) * speed / stable_cfl(flow); // as a frequency
     const double stable = stable_turn(flow) / (advection + frequency / wave_share);
     if (flow->proposed_step > 0) return fmin(stable, flow->proposed_step);
-    // The first step has no estimate to go by, so it is accurate for the fastest change there can be.
-    return fmin(stable, accuracy_turn(stepping, PART_WHOLE) / fmax(advection, foreseen_rate(flow, frequency)));
+    // The first step has no estimate to go by, so it is accurate for the fastest change there can
+    // be.
+    const double rate = fmax(advection / first_allowance, foreseen_rate(flow, frequency));
+    return fmin(stable, accuracy_turn(stepping, PART_WHOLE) / rate);
 }
 
 static double unguided_step(Flow *flow, double speed) {
-    double dt = unguided_turn / foreseen_rate(flow, wave_frequency(flow));
-    if (flow->clock.pace > 0) dt = fmin(dt, unguided_growth * flow->clock.pace);
+    const double dt = unguided_turn / foreseen_rate(flow, wave_frequency(flow));
     return flow->settings->stepping.cfl > 0 ? dt
                                             : fmin(dt, unguided_share * stable_cfl(flow) / speed);
 }
@@ -73,6 +83,10 @@ static Status automatic_step(Flow *flow, double speed, double stop, double *dt) 
     const Stepping *stepping = &flow->settings->stepping;
     TRY(forcing_sample(flow, flow->clock.time));
     *dt = flow->bridge ? unguided_step(flow, speed) : guided_step(flow, speed);
+    // A step that an output has cut to under half says too little to lengthen the next.
+    const Clock *clock = &flow->clock;
+    if (clock->pace > 0)
+        *dt = fmin(*dt, clock->pace * (2 * clock->dt >= clock->pace ? most_growth : 1));
     if (stepping->cfl > 0) *dt = fmin(*dt, stepping->cfl / speed);
     if (stepping->max_dt > 0) *dt = fmin(*dt, stepping->max_dt);
     return limits_of_forces(flow, stop, dt);

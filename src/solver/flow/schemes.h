@@ -13,6 +13,9 @@ typedef struct {
     double stable_cfl; // with the two-thirds rule
     // The angle by which a step may turn an undamped wave in each part, at the default tolerance.
     double accurate_turn[PARTS];
+    // For how many radians a field's rate of change is remembered. rk2 needs more, as its estimate
+    // peaks just when a standing wave stops changing.
+    double remembered_turn;
 } Tableau;
 
 // PETSc's schemes get that of rk4.

@@ -1,7 +1,8 @@
 // One stage of an exponential Runge-Kutta step, as the kernels see it.
 //
-// A mode obeys du/dt = -rate u + N, and N1, N2, ... are the slopes N at the stages. With h the step,
-// E = exp(-rate h), and p1, p2, p3 the functions phi of pointwise/decay.h at rate h, the schemes are
+// A mode obeys du/dt = -rate u + N, and N1, N2, ... are the slopes N at the stages. With h the
+// step, E = exp(-rate h), and p1, p2, p3 the functions phi of pointwise/decay.h at rate h, the
+// schemes are
 //
 //     rk4 (Cox and Matthews 2002), where E' and p1' belong to half the step
 //         a = E' u + h/2 p1' N1      b = E' u + h/2 p1' N2      c = E' a + h/2 p1' (2 N3 - N1)
@@ -14,9 +15,10 @@
 //
 // Each is exact for a constant N, so a force and a loss balance at any step.
 //
-// A step needs two arrays, because it overwrites the state. Before the last stage, `state` holds the
-// new u but for the last slope's share, and `sum` holds a guess at it of lower order: c for rk4,
-// E u + h (p1 N1 + 3 p2 (N2 - N1)) for rk3 and a for rk2. The guess's error is the step's estimate.
+// A step needs two arrays, because it overwrites the state. Before the last stage, `state` holds
+// the new u but for the last slope's share, and `sum` holds a guess at it of lower order: c for
+// rk4, E u + h (p1 N1 + 3 p2 (N2 - N1)) for rk3 and a for rk2. The guess's error is the step's
+// estimate.
 #pragma once
 
 #include "solver/flow/equations.h"
@@ -37,19 +39,21 @@ ANYWHERE bool rule_is_first(StageRule rule) {
 // A scheme's numbers that the kernels need.
 typedef struct {
     double last_weight[2]; // the last slope's, as factors of p2 and p3
-    // If a step turns a wave by an angle, the estimate is factor * angle^power of the wave's change.
+    // If a step turns a wave by an angle, the estimate is factor * angle^power of the wave's
+    // change.
     double estimate_factor;
     int estimate_power;
-    // A damped mode forgets its errors, so their square counts least_weight + 1 / (1 + memory rate h).
+    // A damped mode forgets its errors, so their square counts least_weight + 1 / (1 + memory rate
+    // h).
     double memory, least_weight;
 } SchemeWeights;
 
-// The parts of a field whose errors are judged: all but its box mean, and the modes near the cutoff.
-// Those turn fastest, and are too faint to count in the whole.
+// The parts of a field whose errors are judged: all but its box mean, and the modes near the
+// cutoff. Those turn fastest, and are too faint to count in the whole.
 enum { PART_WHOLE, PART_TAIL, PARTS };
 
-// Advection keeps renewing the tail, whose errors are therefore taken to add up over this many steps
-// at most.
+// Advection keeps renewing the tail, whose errors are therefore taken to add up over this many
+// steps at most.
 enum { TAIL_MEMORY = 100 };
 
 // The mean squares that a step adds up for each group, if it estimates its error. All but the last

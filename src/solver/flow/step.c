@@ -32,7 +32,8 @@ static Status step_by_tableau(Flow *flow, double stop) {
     // The first products do not depend on the step, and tell how long it may be.
     Clock next;
     TRY(pace_next_step(flow, flow_first_products(flow), stop, &next));
-    flow->stage.recipe.estimates = flow->settings->stepping.dt == 0 || health_is_due(&next);
+    flow->stage.recipe.estimates = health_is_due(&next) || (flow->settings->stepping.dt == 0 &&
+                                                            accuracy_wants_estimate(flow, &next));
     forcing_begin_step(flow, next.dt);
     TRY(run_stages(flow, &next));
     flow->clock = next;

@@ -101,10 +101,10 @@ typedef struct FlowKernels {
     ColumnKernel *pressure;         // from that whole slope, into field 0 of `sum`
 
     // The context is a Target.
-    ColumnKernel *absorb;  // adds the one input to the component, and its variance to sums[0]
-    ColumnKernel *uncurl;  // 2D: turns a vorticity in component 0 into its velocity
-    ColumnKernel *project; // makes a vector solenoidal
-    ColumnKernel *measure; // adds the means of every group of the array to sums[group][MEAN_*]
+    ColumnKernel *absorb;      // adds the one input to the component, and its variance to sums[0]
+    ColumnKernel *uncurl;      // 2D: turns a vorticity in component 0 into its velocity
+    ColumnKernel *project;     // makes a vector solenoidal
+    ColumnKernel *measure;     // adds the means of every group of the array to sums[group][MEAN_*]
     ColumnKernel *survey_band; // adds to sums[BAND_*]
 
     ColumnKernel *combine;      // puts out a Combination
@@ -114,7 +114,7 @@ typedef struct FlowKernels {
     // At a StepEnd: adds its share of the force's power to sums[0], and the band's mean square to
     // sums[1]. After the step it also clears the force.
     ColumnKernel *weigh_force;
-    ColumnKernel *correlate;    // adds up a Correlation
+    ColumnKernel *correlate; // adds up a Correlation
 
     // The context is a Probe.
     ColumnKernel *probe; // puts it out less its mean, adding mean and variance to sums[0] and [1]

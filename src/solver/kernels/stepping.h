@@ -95,7 +95,8 @@ INLINE void finish_step_sums(Flow *flow, const ColumnBatch *batch, const ColumnW
 
 typedef enum { LOAD, ADVANCE, SLOPE } Action;
 
-INLINE void act_on_column(Terms terms, Action action, Recipe recipe, Flow *flow, const ColumnBatch batch) {
+INLINE void act_on_column(Terms terms, Action action, Recipe recipe, Flow *flow,
+                          const ColumnBatch batch) {
     const Equations *equations = &flow->equations;
     const Stage *stage = &flow->stage;
     const ColumnWaves waves = column_waves(terms.dims, flow, batch.column);

@@ -1,15 +1,17 @@
 // Growth without bound.
 //
 // Advection ends an instability once the flow turns over about as fast as it grows, and a few dozen
-// turnovers later round-off has upset any exact pattern. So a flow that turns over hundreds of times
-// in each doubling, and doubles on, is one that advection cannot stop. Its step shrinks as it grows.
+// turnovers later round-off has upset any exact pattern. So a flow that turns over hundreds of
+// times in each doubling, and doubles on, is one that advection cannot stop. Its step shrinks as it
+// grows.
 #include "base/words.h"
 #include "solver/review/review.h"
 
 static const double least_doublings = 3, least_turnovers = 300;
 // A formula in t may itself grow for a long time and then level off, so it gets more patience.
 static const double varying_force_patience = 100;
-// Each doubling takes as long as the last in exponential growth, and twice as long in linear growth.
+// Each doubling takes as long as the last in exponential growth, and twice as long in linear
+// growth.
 static const double exponential_slowing = 1.1, linear_slowing = 2.2;
 // A run that can still reach its end in this many steps is left to do so.
 static const double most_steps = 1e8;
@@ -62,8 +64,9 @@ static WordList cause_of(const Flow *flow, int group) {
                    group == 0 ? "add physics.drag or raise the viscosity"
                               : "raise that field's diffusivity");
     else
-        words_list(&cause, "", "No loss balances what the other fields feed into it. Weaken their "
-                               "forces, or add physics.drag");
+        words_list(&cause, "",
+                   "No loss balances what the other fields feed into it. Weaken their "
+                   "forces, or add physics.drag");
     return cause;
 }
 
@@ -107,8 +110,9 @@ Status growth_explain_overflow(const Flow *flow) {
         const GrowthRecord *record = &flow->growth[g];
         const Force *force = settings_of_group(flow->settings, g).force;
         // An unstable step makes a field double too, but faster than any term of the equations.
-        const double fastest = (force->kind == FORCE_LINEAR ? force->rate : 0) +
-                               (unstable_scalar(equations) < 0 ? 0 : equations_wave_frequency(equations));
+        const double fastest =
+            (force->kind == FORCE_LINEAR ? force->rate : 0) +
+            (unstable_scalar(equations) < 0 ? 0 : equations_wave_frequency(equations));
         const bool is_fresh = (flow->clock.time - record->time) * record->rate < 20;
         const bool is_huge = record->square > (flow_epsilon(flow) > DBL_EPSILON ? 1e20 : 1e200);
         if (record->doublings >= doublings_to_overflow && is_fresh && is_huge &&

@@ -7,14 +7,25 @@ static const double resolved_tail = 0.01;
 // A tail within this many round-offs of the field's terms says nothing about the flow.
 static const double round_offs = 30;
 
-static double tail_of(const Flow *flow, Means means, int group) {
+// The rms of the round-off that a group has gathered. A steady state is as if reached in one step
+// as long as its losses take to act.
+static double gathered_rounding(const Flow *flow, Means means, int group) {
+    const Equations *equations = &flow->equations;
     double rms[MAX_GROUPS];
-    for (int g = 0; g < terms_groups(flow->equations.terms); g++)
+    for (int g = 0; g < terms_groups(equations->terms); g++)
         rms[g] = sqrt(means[g][MEAN_SQUARE]);
+    Clock clock = flow->clock;
+    if (stepping_is_steady(&flow->settings->stepping)) {
+        const double loss = means_loss(&equations->groups[group], means[group]);
+        clock = (Clock){.step = 1, .dt = means_ratio(means[group][MEAN_SQUARE], loss), .cfl = 1};
+    }
+    return flow_epsilon(flow) * rms[group] +
+           rounding_of_step(flow, &clock, rms, group) * sqrt((double)clock.step);
+}
+
+static double tail_of(const Flow *flow, Means means, int group) {
     const double noise =
-        round_offs * magnitude(flow->cutoff) *
-        (flow_epsilon(flow) * rms[group] +
-         rounding_of_step(flow, rms, group) * sqrt((double)flow->clock.step));
+        round_offs * magnitude(flow->cutoff) * gathered_rounding(flow, means, group);
     const double near_cutoff = means[group][MEAN_NEAR_CUTOFF];
     return near_cutoff > noise * noise ? near_cutoff / means[group][MEAN_GRADIENT] : 0;
 }

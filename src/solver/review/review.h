@@ -12,9 +12,9 @@ void growth_review(Flow *flow, Means means);
 // For a flow that has blown up. Fails with the cause if its own physics took a field that far.
 Status growth_explain_overflow(const Flow *flow);
 
-// The rms of the round-off that the slopes of a step like the last add to one group, given the rms
-// of every group.
-double rounding_of_step(const Flow *flow, const double *rms, int group);
+// The rms of the round-off that the slopes of a step with that dt and CFL number add to one group,
+// given the rms of every group.
+double rounding_of_step(const Flow *flow, const Clock *clock, const double *rms, int group);
 
 // Warns, once in a process, where single precision cannot follow the flow.
 void rounding_review(Flow *flow, Means means);

@@ -11,14 +11,14 @@ static const double least_fluctuation = 1e-4;
 // Squares of errors underflow in a field with a smaller rms.
 static const double least_rms = 1e-14;
 
-double rounding_of_step(const Flow *flow, const double *rms, int group) {
+double rounding_of_step(const Flow *flow, const Clock *clock, const double *rms, int group) {
     const Equations *equations = &flow->equations;
     const Terms terms = equations->terms;
-    const Clock *clock = &flow->clock;
     const int scalar = group - terms_vectors(terms);
     if (scalar >= 0)
         return flow_epsilon(flow) * clock->cfl * rms[group] +
-               clock->dt * magnitude(equations->gradient[scalar]) * rounding_of_step(flow, rms, 0);
+               clock->dt * magnitude(equations->gradient[scalar]) *
+                   rounding_of_step(flow, clock, rms, 0);
     // The pressure may cancel nearly all of these terms, as in a fluid at rest under gravity.
     double push = sqrt(flow->forcing.summary[group].mean_square);
     for (int s = 0; group == 0 && s < terms.scalars; s++)
@@ -36,7 +36,8 @@ static bool changes_too_slowly(const Flow *flow, const double *means, int group)
     const double loss =
         clock->dt * means_loss(&flow->equations.groups[group], means) / means[MEAN_SQUARE];
     const double steps = fmin((double)clock->step, 1 / loss);
-    return change < least_round_offs * FLT_EPSILON && steps * fmin(change, FLT_EPSILON) > noticeable;
+    return change < least_round_offs * FLT_EPSILON &&
+           steps * fmin(change, FLT_EPSILON) > noticeable;
 }
 
 static const char *limit_met(const Flow *flow, const double *means, int group) {

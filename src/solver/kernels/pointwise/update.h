@@ -131,8 +131,9 @@ INLINE void weigh_mode(Terms terms, const Equations *equations, const Recipe *re
 }
 
 // `groups` have been weighed for this mode.
-INLINE void advance_mode(Terms terms, const Equations *equations, const Stage *stage, const Recipe *recipe,
-                         const Wavevector *w, const Mode *mode, GroupColumn *groups) {
+INLINE void advance_mode(Terms terms, const Equations *equations, const Stage *stage,
+                         const Recipe *recipe, const Wavevector *w, const Mode *mode,
+                         GroupColumn *groups) {
     Cell slope[MAX_FIELDS];
     mode_slope(terms, equations, stage, w, mode, slope);
     Update update = {0, w, equations, recipe, slope, mode->state, mode->sum, groups};

@@ -57,8 +57,8 @@ INLINE void weigh_rk3_second(Lane rate, double dt, Weights *weights) {
     weights->state.last = splat(0); // that share is the third slope's
 }
 
-// A damped mode forgets its errors, so they count for less. In a mode that the step damps many times
-// over, the guess is also far worse than the result, which follows the last slope.
+// A damped mode forgets its errors, so they count for less. In a mode that the step damps many
+// times over, the guess is also far worse than the result, which follows the last slope.
 INLINE void weigh_last(Lane rate, const Recipe *recipe, Weights *weights) {
     const SchemeWeights *scheme = &recipe->scheme;
     const Lane damping = rate * (Real)recipe->dt;
@@ -67,15 +67,13 @@ INLINE void weigh_last(Lane rate, const Recipe *recipe, Weights *weights) {
                                whole.third * (Real)(recipe->dt * scheme->last_weight[1]));
     if (!recipe->estimates) return;
     const Lane trust = (whole.first * whole.first) * (whole.first * whole.first);
-    weights->error[PART_WHOLE] =
-        madd(trust, splat((Real)scheme->least_weight),
-             trust / madd(damping, splat((Real)scheme->memory), splat(1)));
-    weights->error[PART_TAIL] = trust / madd(damping, splat(TAIL_MEMORY), splat(1));
+    weights->error[PART_WHOLE] = madd(trust, splat((Real)scheme->least_weight),
+                                      trust / madd(damping, splat((Real)scheme->memory), splat(1)));
+    weights->error[PART_TAIL] = 1 / madd(damping, splat(TAIL_MEMORY), splat(1));
 }
 
 INLINE void weigh_stage(const Recipe *recipe, Lane rate, Weights *weights) {
-    if (rule_is_first(recipe->rule))
-        weigh_first(rate, recipe->lead, weights);
+    if (rule_is_first(recipe->rule)) weigh_first(rate, recipe->lead, weights);
     if (recipe->rule == RULE_RK4_SECOND) weigh_rk4_second(rate, recipe->dt, weights);
     if (recipe->rule == RULE_RK4_THIRD) weigh_rk4_third(rate, recipe->dt, weights);
     if (recipe->rule == RULE_RK3_SECOND) weigh_rk3_second(rate, recipe->dt, weights);
