@@ -106,6 +106,11 @@ def test_the_error_is_in_proportion_to_the_tolerance(whorl, scheme):
     assert errors == pytest.approx([{"rk4": 1, "rk3": 0.25, "rk2": 10}[scheme]] * 3, rel=0.15)
 
 
+def test_a_tolerance_below_the_round_off_is_refused(whorl):
+    settings = {"time.tolerance": 1e-8, "run.precision": "single"}
+    assert "at least 1e-06" in whorl.refuse("out", settings=settings)
+
+
 def spectral_error(whorl, case, short_step):
     """The largest relative error of any spectrum, from shell 1 to the cutoff."""
     end = case["time"]["end"]
@@ -242,12 +247,14 @@ def test_any_mixture_agrees_with_a_short_step(whorl, seed):
     case = random_case(np.random.default_rng(seed))
     run(whorl, case)
     end, taken = case["time"]["end"], steps(whorl)
-    assert taken < 2000
+    assert taken < 3000
     short = {"time.tolerance": 1e-7, "time.max_dt": end / max(400, 6 * taken)}
     whorl.run("short", settings=short | {"output.series": "{steps: 1000000}"})
+    first = snapshots(whorl)[0]
     for got, right in zip(snapshots(whorl), snapshots(whorl, "short"), strict=True):
         for group in ["u", "v", "w"], ["bx", "by", "bz"], ["heat"]:
             names = [name for name in group if name in got]
             error = sum(((got[name] - right[name]) ** 2).mean() for name in names)
-            size = sum(right[name].var() + 1e-20 * right[name].mean() ** 2 for name in names)
+            # What has fallen to a trillionth of the first state is lost in that state's round-off.
+            size = sum(right[name].var() + 1e-24 * (first[name] ** 2).mean() for name in names)
             assert np.sqrt(error) <= 0.01 * np.sqrt(size), (names, got["time"] / end)

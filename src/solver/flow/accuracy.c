@@ -37,20 +37,32 @@ double accuracy_turn(const Stepping *stepping, int part) {
     return tableau->accurate_turn[part] * pow(looseness, 1.0 / tableau->order);
 }
 
+Status accuracy_check(const Stepping *stepping, Precision precision) {
+    const double finest = precision == PRECISION_SINGLE ? 1e-6 : 1e-13;
+    if (stepping_is_steady(stepping) || stepping->dt > 0 || tolerance_of(stepping) >= finest)
+        return STATUS_OK;
+    return FAIL(STATUS_INPUT,
+                "time.tolerance is %g, which is lost in the round-off of run.precision: %s; it "
+                "needs to be at least %g there",
+                tolerance_of(stepping), precision_names[precision], finest);
+}
+
 static Part part_of(const Tableau *tableau, const double *sums, int part, double round_off) {
     return (Part){sqrt(sums[STEP_CHANGE + part]) / tableau->time[1],
                   fmax(0, sqrt(sums[STEP_ERROR + part]) - round_off),
                   sqrt(sums[STEP_VARIANCE + part])};
 }
 
-// A standing wave stops changing twice in each period, so a rate is remembered for a while.
-static double remember_change(Flow *flow, int group, double change) {
+// A standing wave stops changing twice in each period, so a rate is remembered for a while. It also
+// shrinks with its field, or it would hide the errors of one that dies fast.
+static double remember_change(Flow *flow, int group, Part whole) {
     const Stepping *stepping = &flow->settings->stepping;
     const double fading =
         accuracy_turn(stepping, PART_WHOLE) / scheme_tableau(stepping->scheme)->remembered_turn;
-    double *rate = &flow->change_rate[group];
-    *rate = fmax(change / flow->clock.dt, *rate / (1 + fading));
-    return *rate * flow->clock.dt;
+    RecentChange *recent = &flow->recent_change[group];
+    const double kept = fmin(whole.size / recent->size, 1) / (1 + fading);
+    *recent = (RecentChange){fmax(whole.change / flow->clock.dt, kept * recent->rate), whole.size};
+    return recent->rate * flow->clock.dt;
 }
 
 // Under phase shifting the guess holds aliases, which cancel in the step itself. They come from the
@@ -71,7 +83,7 @@ static double excess_of(Flow *flow, int group, const double *sums, double roundi
     Part tail = part_of(tableau, sums, PART_TAIL, round_off);
     if (whole.size == 0) return 0;
     const double accurate = accuracy_turn(stepping, PART_WHOLE);
-    whole.change = remember_change(flow, group, whole.change) +
+    whole.change = remember_change(flow, group, whole) +
                    negligible_tolerances * tolerance_of(stepping) * accurate * whole.size;
     tail.size += negligible_tail * whole.size;
 

@@ -30,6 +30,12 @@ typedef struct {
         random_power[MAX_GROUPS]; // of random forces: in all, and since the row before
 } Budget;
 
+// What the error control remembers of one group, without its mean.
+typedef struct {
+    double rate; // the rms of its d/dt, at a recent peak
+    double size; // its rms at the last estimate
+} RecentChange;
+
 // One array of state.h: a field of one of the flow's arrays, which is zero beyond a k^2.
 typedef struct {
     ModeArray *const *array;
@@ -62,8 +68,8 @@ struct Flow {
     Clock clock;
     int64_t inherited_steps;
     double longest_step;
-    double proposed_step;           // by the error control; 0 if it has not yet
-    double change_rate[MAX_GROUPS]; // the rms of d/dt of each group, at its recent peak
+    double proposed_step; // by the error control; 0 if it has not yet
+    RecentChange recent_change[MAX_GROUPS];
     Stage stage;
     // Whether the sweeps' buffer holds the state, ready for the next step's first plane sweep.
     bool is_loaded;

@@ -5,6 +5,7 @@
 
 #include "base/ranks.h"
 #include "fft/planner.h"
+#include "solver/flow/accuracy.h"
 #include "solver/flow/schemes.h"
 #include "solver/flow/shifts.h"
 #include "solver/kernels/kernels.h"
@@ -87,6 +88,7 @@ static Status plan_layout(const FlowSettings *settings, const FftOptions *option
         return FAIL(STATUS_INPUT, "run.device: cuda has no %s, as PETSc works on the CPU; use cpu",
                     settings->stepping.scheme == SCHEME_PETSC ? "time.scheme: petsc" : "`steady`");
     TRY(grid_check_scale(&settings->grid, options->precision));
+    TRY(accuracy_check(&settings->stepping, options->precision));
     equations_make(settings, options->precision, equations);
     const Shape shape = equations_shape(equations, &settings->grid);
     Variant variant;

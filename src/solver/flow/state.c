@@ -27,7 +27,7 @@ static const struct {
     {"proposed_step", offsetof(Flow, proposed_step), SAVED_DOUBLE, 1, false},
     {"inherited_steps", offsetof(Flow, inherited_steps), SAVED_INT64, 1, false},
     {"resolution", offsetof(Flow, resolution), SAVED_DOUBLE, DOUBLES(ResolutionRecord), false},
-    {"change_rate", offsetof(Flow, change_rate), SAVED_DOUBLE, 1, true},
+    {"recent_change", offsetof(Flow, recent_change), SAVED_DOUBLE, DOUBLES(RecentChange), true},
     {"first_square", offsetof(Flow, first_square), SAVED_DOUBLE, 1, true},
     {"growth", offsetof(Flow, growth), SAVED_DOUBLE, DOUBLES(GrowthRecord), true},
     {"forcing", offsetof(Flow, forcing.history), SAVED_DOUBLE, DOUBLES(ForceHistory), true},

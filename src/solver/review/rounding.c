@@ -32,7 +32,7 @@ double rounding_of_step(const Flow *flow, const Clock *clock, const double *rms,
 // A damped field forgets what it has missed, and so does one that has found its balance.
 static bool changes_too_slowly(const Flow *flow, const double *means, int group) {
     const Clock *clock = &flow->clock;
-    const double change = flow->change_rate[group] * clock->dt / sqrt(means[MEAN_VARIANCE]);
+    const double change = flow->recent_change[group].rate * clock->dt / sqrt(means[MEAN_VARIANCE]);
     const double loss =
         clock->dt * means_loss(&flow->equations.groups[group], means) / means[MEAN_SQUARE];
     const double steps = fmin((double)clock->step, 1 / loss);

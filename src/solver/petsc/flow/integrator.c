@@ -157,7 +157,7 @@ static Status choose_control(Bridge *bridge, const char *name) {
                  stepping->tolerance > 0 ? ", so time.tolerance has no effect" : "");
     else
         log_warning("PETSc's %s runs without an error estimate, so time.tolerance has no effect "
-                    "and the steps are those of rk4; set time.dt or time.cfl to suit it",
+                    "and the steps are only a guess; set time.dt or time.cfl to suit it",
                     name);
     return STATUS_OK;
 }

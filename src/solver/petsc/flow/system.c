@@ -6,22 +6,6 @@
 // Of the default methods, apart from GMRES's basis.
 enum { INTEGRATOR_VECTORS = 30, NEWTON_VECTORS = 13 };
 
-static const double finest_single_tolerance = 1e-6, finest_tolerance = 1e-13;
-
-static Status check_precision(const Stepping *stepping, Precision precision) {
-    const bool is_single = precision == PRECISION_SINGLE;
-    if (stepping_is_steady(stepping) && is_single)
-        return FAIL(STATUS_INPUT, "steady takes its Jacobian from differences, which need "
-                                  "run.precision: double");
-    const double finest = is_single ? finest_single_tolerance : finest_tolerance;
-    if (stepping_is_steady(stepping) || stepping->dt > 0 || stepping->tolerance >= finest)
-        return STATUS_OK;
-    return FAIL(STATUS_INPUT,
-                "time.tolerance is %g, which is lost in the round-off of run.precision: %s; time."
-                "scheme: petsc needs at least %g there",
-                stepping->tolerance, precision_names[precision], finest);
-}
-
 Status bridge_check(const FlowSettings *settings, const Equations *equations,
                     const Layout *layout) {
     for (int g = 0; g < terms_groups(equations->terms); g++) {
@@ -32,7 +16,9 @@ Status bridge_check(const FlowSettings *settings, const Equations *equations,
                         "petsc would bias it by rejecting steps; use rk4, rk3 or rk2",
                         group.name);
     }
-    TRY(check_precision(&settings->stepping, layout->variant.precision));
+    if (stepping_is_steady(&settings->stepping) && layout->variant.precision == PRECISION_SINGLE)
+        return FAIL(STATUS_INPUT, "steady takes its Jacobian from differences, which need "
+                                  "run.precision: double");
     return petsc_check(bridge_key(settings),
                        unknowns_estimate(&layout->shape.modes, equations->terms));
 }
