@@ -7,11 +7,12 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "io/file/files.h"
+#include "io/file/journal.h"
 
 static struct {
-    bool is_open, is_quiet, is_watched, shows_bar;
-    FILE *copy; // run.log, or until then a stream into `early`
+    bool is_open, is_quiet, is_watched, shows_bar, has_log;
+    Journal log;
+    FILE *copy; // until there is a log, a stream into `early`
     char *early;
     size_t early_length;
 } console;
@@ -22,10 +23,21 @@ static void write_line(FILE *stream, const char *prefix, const char *line) {
     fflush(stream);
 }
 
+// A log that cannot be written is no reason to stop a run, or to forget why it is stopping.
+static void copy_line(const char *prefix, const char *line) {
+    write_line(console.copy, prefix, line);
+    char *text = NULL, *message = console.has_log ? strdup(status_message()) : NULL;
+    const int bytes = message ? asprintf(&text, "%s%s\n", prefix, line) : -1;
+    if (bytes >= 0 && journal_append(&console.log, text, bytes) != STATUS_OK)
+        status_set_message("%s", message);
+    if (bytes >= 0) free(text);
+    free(message);
+}
+
 static void emit(FILE *stream, const char *prefix, const char *line) {
     if (console.shows_bar) console_show_bar("");
     write_line(stream, prefix, line);
-    write_line(console.copy, prefix, line);
+    copy_line(prefix, line);
 }
 
 static void sink(void *context, LogLevel level, const char *line) {
@@ -50,6 +62,7 @@ void console_close(Status status) {
         log_info("%s", status_message());
     else if (status != STATUS_OK)
         emit(stderr, "error: ", status_message());
+    journal_close(&console.log);
     log_set_sink(NULL, NULL);
     if (console.copy) fclose(console.copy);
     free(console.early);
@@ -60,12 +73,12 @@ void console_quieten(void) {
 }
 
 Status console_copy_to(const char *path) {
-    FILE *file = fopen(path, "ae");
-    if (!file) return file_failure("open", path);
+    TRY(journal_open(&console.log, path));
     if (console.copy) fclose(console.copy);
-    console.copy = file;
-    fprintf(file, "%s%s", file_size(path) > 0 ? "\n" : "", console.early ? console.early : "");
-    return fflush(file) == 0 ? STATUS_OK : file_failure("write", path);
+    console.copy = NULL;
+    console.has_log = true;
+    if (console.log.size > 0) TRY(journal_append(&console.log, "\n", 1));
+    return journal_append(&console.log, console.early, (int64_t)console.early_length);
 }
 
 void console_text(const char *text) {
@@ -92,7 +105,7 @@ void console_show_bar(const char *bar) {
 
 void console_log_progress(const char *line) {
     if (console.is_watched)
-        write_line(console.copy, "", line);
+        copy_line("", line);
     else
         log_info("%s", line);
 }

@@ -7,7 +7,9 @@
 #include "cli/console.h"
 #include "cli/describe.h"
 #include "cli/run/run.h"
+#include "io/checkpoint/keeper.h"
 #include "io/file/hdf.h"
+#include "io/file/pin.h"
 #include "solver/petsc/session.h"
 
 const char run_help[] =
@@ -40,18 +42,27 @@ static Status open_folder(Run *run) {
     return folder_check_overwrite(&run->folder, run->job, request->path);
 }
 
-static Status begin(Run *run, FolderStage stage) {
+// Rank 0 has pinned a folder that it has locked. The others follow at once.
+static Status pin_everywhere(Run *run) {
+    bool is_locked = run->folder.lock.is_open;
+    MPI_Bcast(&is_locked, 1, MPI_C_BOOL, 0, run->comm);
+    return is_locked ? status_agree(run->comm, pin_folder(run->job->output.directory)) : STATUS_OK;
+}
+
+static Status begin(Run *run, int64_t resumed_step) {
     Folder *folder = &run->folder;
-    TRY(folder_claim(folder));
+    TRY(keeper_separate(folder->path, resumed_step));
     if (run->arguments.overwrite) TRY(folder_clear(folder));
-    TRY(folder_set_stage(folder, stage));
+    TRY(folder_set_stage(folder, resumed_step < 0 ? FOLDER_STARTING : FOLDER_RUNNING));
     TRY(folder_write_settings(folder, case_settings_text(run->job)));
     return console_copy_to(folder_log_path(folder).text);
 }
 
-Status run_begin(Run *run, FolderStage stage) {
+Status run_begin(Run *run, int64_t resumed_step) {
     run->has_begun = true;
-    return ON_FIRST_RANK(run->comm, begin(run, stage));
+    TRY(ON_FIRST_RANK(run->comm, folder_claim(&run->folder)));
+    TRY(pin_everywhere(run));
+    return ON_FIRST_RANK(run->comm, begin(run, resumed_step));
 }
 
 static Status perform(Run *run, int argc, char **argv) {
@@ -67,6 +78,7 @@ static Status perform(Run *run, int argc, char **argv) {
     run->fft = run->job->fft;
     run->fft.threads = ranks_choose_threads(run->comm, run->fft.threads);
     TRY(ON_FIRST_RANK(run->comm, open_folder(run)));
+    TRY(pin_everywhere(run));
     return run->job->equation == EQUATION_POISSON ? run_poisson(run) : run_flow(run);
 }
 
@@ -82,6 +94,8 @@ static int take_petsc_options(int argc, char **argv) {
 Status command_run(int argc, char **argv) {
     Run run = {.comm = MPI_COMM_WORLD};
     const Status status = perform(&run, take_petsc_options(argc, argv), argv);
+    if (status == STATUS_MACHINE && pin_state(&(Path){""}) == PIN_DELETED)
+        status_set_message("the folder %s was deleted during the run", run.job->output.directory);
     if (run.job) petsc_stop();
     folder_close(&run.folder);
     case_destroy(run.job);

@@ -46,10 +46,25 @@ static Status note_run(const Loop *loop) {
                       &loop->stopping.checkpoint_cost);
 }
 
-static Status settle_folder(Run *run, bool finished) {
-    TRY(folder_set_stage(&run->folder, FOLDER_RUNNING));
-    TRY(history_prune(run->folder.path, run->job->checkpoint.keep));
-    return finished ? folder_set_stage(&run->folder, FOLDER_FINISHED) : STATUS_OK;
+static Status prepare_checkpoint(const Loop *loop) {
+    TRY(directory_make(history_home(loop->run->folder.path).text));
+    return note_run(loop);
+}
+
+static Status settle_folder(Loop *loop, bool finished, Path *present) {
+    Folder *folder = &loop->run->folder;
+    *present = folder_present_path(folder);
+    TRY(folder_set_stage(folder, FOLDER_RUNNING));
+    if (loop->saved_step != loop->clock->step)
+        TRY(keeper_add(&loop->simulation->keeper, loop->clock->step, loop->is_permanent));
+    return finished ? folder_set_stage(folder, FOLDER_FINISHED) : STATUS_OK;
+}
+
+// A run that has taken no step writes the checkpoint that it resumed from again.
+static Tenure tenure_of(const Loop *loop) {
+    const Simulation *simulation = loop->simulation;
+    if (simulation->steps > 0 || !simulation->is_resumed) return simulation->keeper.tenure;
+    return keeper_renewal(&simulation->keeper, &simulation->resumed.facts.seal);
 }
 
 static Status save(Loop *loop, bool finished) {
@@ -65,18 +80,20 @@ static Status save(Loop *loop, bool finished) {
                                      .record = loop->record,
                                      .provenance = simulation->provenance,
                                      .finished = finished,
-                                     .permanent = loop->is_permanent};
-    TRY(ON_FIRST_RANK(run->comm, note_run(loop)));
+                                     .permanent = loop->is_permanent,
+.tenure = tenure_of(loop)};
+    TRY(ON_FIRST_RANK(run->comm, prepare_checkpoint(loop)));
     TRY(outputs_sync(simulation->outputs));
     TRY(checkpoint_write(path.text, &source, run->comm));
-    TRY(ON_FIRST_RANK(run->comm, settle_folder(run, finished)));
+    Path folder = {""};
+    TRY(ON_FIRST_RANK(run->comm, settle_folder(loop, finished, &folder)));
     loop->saved_step = loop->clock->step;
 
     const double seconds = timer_now() - started;
     simulation->checkpoint_seconds += seconds;
     stopping_note_checkpoint(&loop->stopping, seconds);
     log_info("%s t = %s: %s (%s)", finished ? "Finished at" : "Checkpoint at",
-             words_number(loop->clock->time).text, path.text, describe_seconds(seconds).text);
+             words_number(loop->clock->time).text, history_path(folder.text, loop->clock->step).text, describe_seconds(seconds).text);
     return STATUS_OK;
 }
 
@@ -112,9 +129,16 @@ Status loop_finish(Loop *loop) {
     return STATUS_OK;
 }
 
+Status loop_begin(Loop *loop, bool needs_steps) {
+    // A resumed run that has to stop at once leaves its folder as it is.
+    if (loop->simulation->is_resumed && needs_steps) TRY(loop_pause(loop));
+    return simulation_open_folder(loop->simulation);
+}
+
 Status simulation_loop(Simulation *simulation) {
     Loop loop = loop_create(simulation);
     const double end = loop.run->job->end_time;
+    TRY(loop_begin(&loop, !time_has_reached(loop.clock->time, end)));
     Progress progress = progress_create(loop.start_time, end, loop.clock);
     for (;;) {
         TRY(outputs_write_due(simulation->outputs));

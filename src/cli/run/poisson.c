@@ -76,7 +76,7 @@ static Status solve(Run *run, Poisson **poisson) {
     log_report(&run->job->poisson, &report);
     const double solved = stopping_elapsed();
 
-    TRY(run_begin(run, FOLDER_STARTING));
+    TRY(run_begin(run, -1));
     TRY(solution_write(run->job, *poisson, &report, run->comm));
     TRY(ON_FIRST_RANK(run->comm, folder_set_stage(&run->folder, FOLDER_FINISHED)));
     const double peak = memory_peak(run->comm);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/shell.h"
 #include "cli/describe.h"
 #include "cli/run/simulation.h"
 #include "cli/run/stopping.h"
@@ -37,18 +38,8 @@ void simulation_report_time(const Simulation *simulation) {
              describe_seconds(each).text, memory_text(peak).text);
 }
 
-// Writes a space, and `word` as a shell reads it back.
 static void write_word(FILE *stream, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@%";
-    const char *quote = word[strspn(word, plain)] ? "'" : "";
-    fprintf(stream, " %s", quote);
-    for (; *word; word++)
-        if (*word == '\'')
-            fputs("'\\''", stream);
-        else
-            fputc(*word, stream);
-    fputs(quote, stream);
+    fprintf(stream, " %s", shell_word(word).text);
 }
 
 static void write_branch_command(FILE *stream, const Run *run, const char *checkpoint) {

@@ -16,7 +16,8 @@ typedef struct {
 } Run;
 
 // Collective. Claims the folder, clears it for --overwrite, and starts settings.yaml and run.log.
-Status run_begin(Run *run, FolderStage stage);
+// `resumed_step` is that of the checkpoint from which the run goes on, or -1.
+Status run_begin(Run *run, int64_t resumed_step);
 
 // Collective. Starts or resumes a flow, and steps it until it ends or has to stop.
 Status run_flow(Run *run);

@@ -5,6 +5,7 @@
 #include "cli/run/run.h"
 #include "cli/run/stopping.h"
 #include "io/checkpoint/history.h"
+#include "io/checkpoint/keeper.h"
 #include "io/output/outputs.h"
 #include "io/output/schedule.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     Provenance provenance;
     bool is_resumed;
     Checkpoint resumed; // {0} for a new run; its record goes on into later checkpoints
+    Keeper keeper;      // on rank 0
 
     // Of this process:
     int64_t steps;
@@ -37,6 +39,9 @@ typedef struct {
 
 Loop loop_create(Simulation *simulation);
 
+// Call once, before anything else. Fails if a resumed run has to stop before its first step.
+Status loop_begin(Loop *loop, bool needs_steps);
+
 // Call after each step, with the time that it took.
 void loop_note_step(Loop *loop, double seconds);
 
@@ -45,6 +50,9 @@ Status loop_pause(Loop *loop);
 
 // Writes the final outputs and checkpoint.
 Status loop_finish(Loop *loop);
+
+// Begins the run's work in its folder, and rolls the outputs back to the state.
+Status simulation_open_folder(Simulation *simulation);
 
 Status simulation_loop(Simulation *simulation);
 Status simulation_find_steady(Simulation *simulation); // in its place, for `steady`

@@ -5,10 +5,12 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/shell.h"
 #include "cli/describe.h"
 #include "cli/preflight.h"
 #include "cli/run/simulation.h"
 #include "cli/run/stopping.h"
+#include "io/checkpoint/sources.h"
 #include "io/output/schedule.h"
 #include "solver/device_check.h"
 #include "solver/inputs.h"
@@ -101,7 +103,8 @@ static Status start_at(Simulation *simulation, const Checkpoint *parent) {
     if (parent) TRY(checkpoint_branch(parent, simulation->flow, &job->flow.grid));
     const Status status = flow_start(simulation->flow, time);
     case_release_inputs(job);
-    return status;
+    TRY(status);
+    return sources_note(job, parent, run->comm, &simulation->resumed.record);
 }
 
 static Status branch(Simulation *simulation, Checkpoint *parent) {
@@ -138,7 +141,7 @@ static Status check_can_resume(const Simulation *simulation, bool *is_done) {
             status,
             "%s\nTo branch from it, add --from %s -o NEW_FOLDER; to replace it, add --overwrite",
             status_message(),
-            folder->stage == FOLDER_FINISHED ? folder->path : checkpoint->path.text);
+            shell_word(folder->stage == FOLDER_FINISHED ? folder->path : checkpoint->path.text).text);
     TRY(status);
     TRY(preflight_check_times(job, checkpoint->facts.time, checkpoint->path.text));
     *is_done = folder->stage == FOLDER_FINISHED && folder->settings &&
@@ -147,11 +150,30 @@ static Status check_can_resume(const Simulation *simulation, bool *is_done) {
     return folder_check_names(folder, job, true);
 }
 
+// A finished run would pass for the answer to the new input. An unfinished one may be in a chain of
+// jobs, which a refusal would break.
+static Status judge_sources(const Simulation *simulation, const WordList *replaced) {
+    if (replaced->count == 0) return STATUS_OK;
+    const Folder *folder = &simulation->run->folder;
+    const char *verb = replaced->count == 1 ? "has" : "have";
+    if (simulation->resumed.facts.finished && folder->stage != FOLDER_RUNNING)
+        return FAIL(STATUS_INPUT,
+                    "%s %s been replaced since the finished run in %s started. To start afresh, add "
+                    "--overwrite, or keep that run and give another folder with -o",
+                    replaced->text, verb, folder->path);
+    log_warning("%s %s been replaced since this run started, and it goes on from its checkpoint all "
+                "the same. To start afresh, add --overwrite",
+                replaced->text, verb);
+    return STATUS_OK;
+}
+
 static Status resume(Simulation *simulation, bool *is_done) {
     const Run *run = simulation->run;
     const Checkpoint *checkpoint = &simulation->resumed;
     if (is_steady(run->job)) run->job->end_time = checkpoint->facts.time;
     TRY(ON_FIRST_RANK(run->comm, check_can_resume(simulation, is_done)));
+    const WordList replaced = sources_list_replaced(run->job, checkpoint);
+    TRY(ON_FIRST_RANK(run->comm, judge_sources(simulation, &replaced)));
     MPI_Bcast(is_done, 1, MPI_C_BOOL, 0, run->comm);
     log_info("%s %s: step %" PRId64 ", t = %s", *is_done ? "Finished earlier, in" : "Resuming from",
              checkpoint->path.text, checkpoint->facts.step,
@@ -163,19 +185,33 @@ static Status resume(Simulation *simulation, bool *is_done) {
     return checkpoint_resume(checkpoint, simulation->flow, &run->job->flow.grid);
 }
 
-static Status open_outputs(Simulation *simulation) {
+static Status create_outputs(Simulation *simulation) {
     Run *run = simulation->run;
     const Case *job = run->job;
     const Clock *clock = flow_clock(simulation->flow);
     bool has_finished = simulation->is_resumed && run->folder.stage == FOLDER_FINISHED;
     MPI_Bcast(&has_finished, 1, MPI_C_BOOL, 0, run->comm);
-    const OutputContext context = {&job->output,           &job->flow.grid, simulation->flow,
-                                   simulation->provenance, run->comm,       has_finished};
-    TRY(outputs_create(&context, &simulation->resumed.record, job->end_time, &simulation->outputs));
+    const bool takes_no_step = simulation->is_resumed && time_has_reached(clock->time, job->end_time);
+    const OutputContext context = {&job->output, &job->flow.grid, simulation->flow, simulation->provenance,
+                                   run->comm, has_finished, takes_no_step};
+    return outputs_create(&context, &simulation->resumed.record, job->end_time, &simulation->outputs);
+}
 
-    TRY(run_begin(run, simulation->is_resumed ? FOLDER_RUNNING : FOLDER_STARTING));
-    TRY(ON_FIRST_RANK(run->comm, history_roll_back(job->output.directory, clock->step)));
-    return outputs_roll_back(simulation->outputs);
+static Status open_history(Simulation *simulation, int64_t step) {
+    const Case *job = simulation->run->job;
+    if (simulation->resumed.facts.finished) TRY(sources_note_end(&simulation->resumed));
+    TRY(history_roll_back(job->output.directory, step));
+    return keeper_open(&simulation->keeper, job->output.directory, job->checkpoint.keep);
+}
+
+Status simulation_open_folder(Simulation *simulation) {
+    Run *run = simulation->run;
+    const int64_t step = flow_clock(simulation->flow)->step;
+    TRY(run_begin(run, simulation->is_resumed ? step : -1));
+    TRY(ON_FIRST_RANK(run->comm, open_history(simulation, step)));
+    TRY(outputs_roll_back(simulation->outputs));
+    simulation->start_seconds = stopping_elapsed();
+    return STATUS_OK;
 }
 
 static Status simulate(Simulation *simulation) {
@@ -187,11 +223,11 @@ static Status simulate(Simulation *simulation) {
     bool is_done = false;
     TRY(simulation->is_resumed ? resume(simulation, &is_done) : start(simulation));
     if (is_done) return STATUS_OK;
-    TRY(open_outputs(simulation));
-    simulation->start_seconds = stopping_elapsed();
+    TRY(create_outputs(simulation));
 
     const Status status =
         is_steady(run->job) ? simulation_find_steady(simulation) : simulation_loop(simulation);
+    if (!run->has_begun) return status;
     if (status != STATUS_MACHINE) simulation_report_time(simulation);
     if (status == STATUS_NUMERICS || status == STATUS_INPUT) simulation_explain_failure(simulation);
     return status;
@@ -200,6 +236,7 @@ static Status simulate(Simulation *simulation) {
 Status run_flow(Run *run) {
     Simulation simulation = {.run = run, .provenance.settings = case_settings_text(run->job)};
     const Status status = simulate(&simulation);
+    keeper_free(&simulation.keeper);
     outputs_destroy(simulation.outputs);
     flow_destroy(simulation.flow);
     checkpoint_close(&simulation.resumed);

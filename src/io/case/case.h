@@ -91,6 +91,11 @@ const char *case_settings_text(const Case *job);
 // The files that the case's fields read, ending with NULL.
 const char *const *case_input_files(const Case *job);
 
+// The file of each field under `initial` that has one, by index from 0, and then NULL.
+const char *case_initial_file(const Case *job, int index);
+// Collective. Reads that field through, for a checksum of its values.
+Status case_sum_initial_file(const Case *job, int index, MPI_Comm comm, uint64_t *checksum);
+
 // Checks that this case may continue a run whose case_settings_text was `earlier`. Logs each
 // permitted change; refuses any other, naming the keys and the way to branch.
 Status case_check_resume(const Case *job, const char *earlier);

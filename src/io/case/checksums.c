@@ -1,3 +1,5 @@
+// Checksums of the values in users' files.
+//
 // The files of forces and of a Poisson problem are read again whenever a run starts or resumes, so
 // their values are part of the case. The settings end with a comment line for each.
 #include <inttypes.h>
@@ -31,15 +33,37 @@ static Status hash_share(Input *input, MPI_Comm comm, double *values, uint64_t *
     return STATUS_OK;
 }
 
-static Status add_checksum(CaseStore *store, Input *input, MPI_Comm comm) {
+static Status hash_input(Input *input, MPI_Comm comm, uint64_t *sum) {
     Arena scratch = {0};
-    uint64_t sum = 0;
+    *sum = 0;
     double *values = arena_allocate(&scratch, TILE_POINTS, sizeof *values);
-    const Status status = values ? hash_share(input, comm, values, &sum) : STATUS_MACHINE;
+    const Status status = values ? hash_share(input, comm, values, sum) : STATUS_MACHINE;
     arena_free(&scratch);
     input->release(input);
     TRY(status_agree(comm, status));
-    MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, comm);
+    MPI_Allreduce(MPI_IN_PLACE, sum, 1, MPI_UINT64_T, MPI_SUM, comm);
+    return STATUS_OK;
+}
+
+static Input *initial_input(const Case *job, int index) {
+    Input *input = job->store->inputs;
+    while (input && (!input->file || input->lasting_key || index-- > 0))
+        input = input->next;
+    return input;
+}
+
+const char *case_initial_file(const Case *job, int index) {
+    const Input *input = initial_input(job, index);
+    return input ? input->file : NULL;
+}
+
+Status case_sum_initial_file(const Case *job, int index, MPI_Comm comm, uint64_t *checksum) {
+    return hash_input(initial_input(job, index), comm, checksum);
+}
+
+static Status add_checksum(CaseStore *store, Input *input, MPI_Comm comm) {
+    uint64_t sum = 0;
+    TRY(hash_input(input, comm, &sum));
     return status_agree(comm, words_format(&store->arena, &store->settings,
                                            "%s" LINE_START "%s: %016" PRIx64 "\n", store->settings,
                                            input->lasting_key, sum));

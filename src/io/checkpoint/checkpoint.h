@@ -19,6 +19,7 @@ typedef struct {
     Provenance provenance;
     bool finished;  // the run has reached its end
     bool permanent; // pruning must spare it
+    Tenure tenure;
 } CheckpointSource;
 
 // Refuses a state that is not finite. A failure leaves any earlier file at `path` as it was.
@@ -61,7 +62,10 @@ void checkpoint_close(Checkpoint *checkpoint); // accepts {0}
 // Not collective, and verifies nothing. 0 for a file that does not say.
 int64_t checkpoint_format_version(const char *path);
 
-// Not collective. The facts alone, with the metadata verified but not the modes.
+// Not collective. As checkpoint_open, with the metadata verified but not the modes.
+Status checkpoint_peek(const char *path, Checkpoint *checkpoint);
+
+// Not collective. The facts alone, likewise.
 Status checkpoint_read_facts(const char *path, CheckpointFacts *facts);
 
 // Puts a new flow with the same settings in the state that the checkpoint holds.

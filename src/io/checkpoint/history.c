@@ -11,12 +11,12 @@
 #define NAME_PATTERN "^" PREFIX "([0-9]{9}|[1-9][0-9]{9,17})\\.h5"
 #define DAMAGED_SUFFIX ".damaged"
 
-static Path home(const char *folder) {
+Path history_home(const char *folder) {
     return path_of("%s/checkpoints", folder);
 }
 
 Path history_path(const char *folder, int64_t step) {
-    return path_of("%s/" PREFIX "%09" PRId64 ".h5", home(folder).text, step);
+    return path_of("%s/" PREFIX "%09" PRId64 ".h5", history_home(folder).text, step);
 }
 
 bool history_is_name(const char *path) {
@@ -26,7 +26,7 @@ bool history_is_name(const char *path) {
 
 static Status list_steps(const char *folder, History *history) {
     Listing listing;
-    TRY(directory_list(home(folder).text, NAME_PATTERN "$", &history->arena, &listing));
+    TRY(directory_list(history_home(folder).text, NAME_PATTERN "$", &history->arena, &listing));
     ALLOCATE(&history->arena, history->steps, listing.count);
     for (; history->count < listing.count; history->count++)
         history->steps[history->count] =
@@ -127,8 +127,8 @@ Status history_open_parent(const char *path, MPI_Comm comm, Checkpoint *parent) 
 }
 
 Status history_roll_back(const char *folder, int64_t step) {
-    TRY(directory_make(home(folder).text));
-    TRY(directory_remove_matching(home(folder).text, NAME_PATTERN "\\" PARTIAL_SUFFIX "$"));
+    TRY(directory_make(history_home(folder).text));
+    TRY(directory_remove_matching(history_home(folder).text, NAME_PATTERN "\\" PARTIAL_SUFFIX "$"));
     History history = {0};
     Status status = list_steps(folder, &history);
     for (int i = 0; i < history.count && status == STATUS_OK; i++) {
@@ -143,19 +143,6 @@ Status history_roll_back(const char *folder, int64_t step) {
     return status;
 }
 
-Status history_prune(const char *folder, int keep) {
-    History history = {0};
-    Status status = list_steps(folder, &history);
-    for (int i = 0; i < history.count - keep && status == STATUS_OK; i++) {
-        const Path path = history_path(folder, history.steps[i]);
-        Seal seal;
-        if (seal_read(path.text, &seal) == STATUS_OK && !seal.permanent)
-            status = file_remove(path.text);
-    }
-    arena_free(&history.arena);
-    return status;
-}
-
 Status history_clear(const char *folder) {
-    return directory_remove_matching(home(folder).text, NAME_PATTERN "(\\" DAMAGED_SUFFIX ")?$");
+    return directory_remove_matching(history_home(folder).text, NAME_PATTERN "(\\" DAMAGED_SUFFIX ")?$");
 }

@@ -3,6 +3,7 @@
 
 #include "io/checkpoint/checkpoint.h"
 
+Path history_home(const char *folder);
 Path history_path(const char *folder, int64_t step);
 // Whether the last part of `path` is a checkpoint's name.
 bool history_is_name(const char *path);
@@ -30,7 +31,5 @@ Status history_refuse_unfinished(const char *folder, const Checkpoint *newest);
 Status history_count(const char *folder, int *count);
 // Makes the folder, removes half-written files, and sets aside every checkpoint after `step`.
 Status history_roll_back(const char *folder, int64_t step);
-// Removes all but the newest `keep` and the permanent ones.
-Status history_prune(const char *folder, int keep);
 // Removes them all, oldest first.
 Status history_clear(const char *folder);

@@ -93,9 +93,14 @@ void checkpoint_close(Checkpoint *checkpoint) {
     arena_free(&checkpoint->arena);
 }
 
+Status checkpoint_peek(const char *path, Checkpoint *checkpoint) {
+    *checkpoint = (Checkpoint){.comm = MPI_COMM_SELF, .path = path_of("%s", path)};
+    return read_metadata(checkpoint);
+}
+
 Status checkpoint_read_facts(const char *path, CheckpointFacts *facts) {
-    Checkpoint checkpoint = {.path = path_of("%s", path)};
-    const Status status = read_metadata(&checkpoint);
+    Checkpoint checkpoint;
+    const Status status = checkpoint_peek(path, &checkpoint);
     *facts = checkpoint.facts;
     checkpoint_close(&checkpoint);
     return status;

@@ -66,6 +66,26 @@ bool record_get(const Record *record, const char *name, Element element, int64_t
     return true;
 }
 
+const void *record_find(const Record *record, const char *name, Element element, int64_t *count) {
+    const Dataset dataset = dataset_of(name, element, 0);
+    const RecordItem *item = find(record, &dataset);
+    *count = item && item->dataset.element == element ? dataset_count(&item->dataset) : 0;
+    return *count > 0 ? item->values : NULL;
+}
+
+Status record_append(Record *record, const char *name, Element element, int64_t count,
+                     const void *values) {
+    int64_t held = 0;
+    const void *earlier = record_find(record, name, element, &held); // stays in the arena
+    const Dataset dataset = dataset_of(name, element, held + count);
+    const int64_t size = element_bytes(element);
+    void *room = NULL;
+    TRY(make_room(record, &dataset, &room));
+    if (earlier) memcpy(room, earlier, (size_t)(held * size));
+    memcpy((char *)room + held * size, values, (size_t)(count * size));
+    return STATUS_OK;
+}
+
 void record_write(const Record *record, HdfFile *file) {
     for (const RecordItem *item = record->first; item; item = item->next)
         hdf_add(file, &item->dataset, item->values);

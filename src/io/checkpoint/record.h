@@ -29,6 +29,12 @@ Status record_put(Record *record, const char *name, Element element, int64_t cou
 bool record_get(const Record *record, const char *name, Element element, int64_t count,
                 void *values);
 
+// An item of any length, in place; NULL, with a count of 0, if there is none.
+const void *record_find(const Record *record, const char *name, Element element, int64_t *count);
+// Adds `values` to the end of such an item, which need not exist yet.
+Status record_append(Record *record, const char *name, Element element, int64_t count,
+                     const void *values);
+
 // The items are the datasets of the group "items".
 void record_write(const Record *record, HdfFile *file);
 Status record_read(Record *record, HdfFile *file, Contents contents);

@@ -9,6 +9,12 @@ enum { SEAL_BYTES = 512 };
 // Modes move between memory and the file in pieces of about this size.
 enum { PIECE_BYTES = 4 << 20 };
 
+// Whose a checkpoint is, and for how long it is kept. All 0 if it does not say.
+typedef struct {
+    int64_t keep;                        // checkpoint.keep when it was written
+    uint64_t folder_inode, folder_place; // the run folder's inode, and a hash of its real path
+} Tenure;
+
 typedef struct {
     char signature[16];
     int64_t file_bytes;
@@ -16,7 +22,8 @@ typedef struct {
     int64_t line_bytes;              // of one run of an array's last index
     int64_t permanent;               // 1 if pruning must spare it
     uint64_t data_checksum, metadata_checksum;
-    char unused[SEAL_BYTES - 80];
+    Tenure tenure;
+    char unused[SEAL_BYTES - 80 - sizeof(Tenure)];
     uint64_t own_checksum;
 } Seal;
 

@@ -101,6 +101,7 @@ static Status prepare(Writer *writer, Arena *arena) {
     writer->seal.data_bytes = checkpoint_bytes(flow);
     writer->seal.line_bytes = writer->arrays->shape[2] * element_bytes(writer->arrays->element);
     writer->seal.permanent = writer->source->permanent;
+    writer->seal.tenure = writer->source->tenure;
     writer->block = checkpoint_block_buffer(flow, arena);
     return writer->block ? STATUS_OK : STATUS_MACHINE;
 }

@@ -45,6 +45,7 @@ static void describe(void *context, HdfFile *file) {
     }
     hdf_set_numbers(file, "origin", ELEMENT_DOUBLE, 3, origin);
     hdf_set_numbers(file, "spacing", ELEMENT_DOUBLE, 3, spacing);
+    writer->plan->annotate(writer->plan->context, file);
 }
 
 static Status flush(const Writer *writer, Gather *gather) {
@@ -107,14 +108,6 @@ static Status fill(void *context, const SharedFile *shared) {
     return STATUS_OK;
 }
 
-static Status finish(void *context, const SharedFile *shared) {
-    const FieldFilePlan *plan = ((const Writer *)context)->plan;
-    HdfFile file;
-    hdf_open_to_write(&file, shared->file.path.text);
-    plan->annotate(plan->context, &file);
-    return hdf_close(&file);
-}
-
 static Status prepare(Writer *writer, Arena *arena) {
     const FieldFilePlan *plan = writer->plan;
     int64_t *count = writer->kept.count;
@@ -152,7 +145,6 @@ Status field_file_write(const FieldFilePlan *plan, MPI_Comm comm) {
                                  .arrays = writer.fields,
                                  .describe = describe,
                                  .fill = fill,
-                                 .finish = finish,
                                  .context = &writer};
     if (status == STATUS_OK) status = shared_file_write(&file, comm);
     arena_free(&arena);

@@ -20,7 +20,7 @@ typedef struct {
     const char *(*name)(void *context, int field);
     // Collective: sends the whole of one field to `sink`.
     Status (*produce)(void *context, int field, const FieldSink *sink);
-    // On rank 0, once every field is written: sets further root attributes.
+    // On rank 0, before the fields are written: sets further root attributes.
     void (*annotate)(void *context, HdfFile *file);
     void *context;
 } FieldFilePlan;

@@ -12,9 +12,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/log.h"
 #include "base/numbers.h"
 #include "base/words.h"
+#include "io/file/pin.h"
+
+enum { COPY_BYTES = 1 << 16 };
 
 Path path_of(const char *format, ...) {
     Path path;
@@ -27,7 +29,7 @@ Path path_of(const char *format, ...) {
 
 bool path_is_within(const char *path, const char *folder) {
     Path inner, outer;
-    if (!realpath(path, inner.text) || !realpath(folder, outer.text)) return false;
+    if (!realpath(path, inner.text) || !realpath(pin_route(folder).text, outer.text)) return false;
     const size_t length = strlen(outer.text);
     return strncmp(inner.text, outer.text, length) == 0 &&
            (inner.text[length] == '/' || inner.text[length] == '\0');
@@ -39,21 +41,30 @@ Status file_failure(const char *verb, const char *path) {
 
 bool file_exists(const char *path) {
     struct stat facts;
-    return lstat(path, &facts) == 0;
+    return lstat(pin_route(path).text, &facts) == 0;
 }
 
 bool file_is_folder(const char *path) {
     struct stat facts;
-    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    return stat(pin_route(path).text, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+bool file_is_link(const char *path) {
+    struct stat facts;
+    return lstat(pin_route(path).text, &facts) == 0 && S_ISLNK(facts.st_mode);
+}
+
+bool file_is_readable(const char *path) {
+    return access(pin_route(path).text, R_OK) == 0;
 }
 
 int64_t file_size(const char *path) {
     struct stat facts;
-    return stat(path, &facts) == 0 ? facts.st_size : -1;
+    return stat(pin_route(path).text, &facts) == 0 ? facts.st_size : -1;
 }
 
 bool file_starts_with(const char *path, const char *text) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = fopen(pin_route(path).text, "rb");
     if (!file) return false;
     int next = 0;
     while (*text && (next = fgetc(file)) == (unsigned char)*text)
@@ -65,7 +76,7 @@ bool file_starts_with(const char *path, const char *text) {
 
 Status file_open(File *file, const char *path, int flags) {
     file->path = path_of("%s", path);
-    file->descriptor = open(path, flags | O_CLOEXEC, 0666);
+    file->descriptor = open(pin_route(path).text, flags | O_CLOEXEC, 0666);
     file->is_open = file->descriptor >= 0;
     return file->is_open ? STATUS_OK : file_failure("open", path);
 }
@@ -89,6 +100,31 @@ Status file_write(const File *file, int64_t offset, const void *data, int64_t by
         done += max64(put, 0);
     }
     return STATUS_OK;
+}
+
+bool file_cut(const File *file, int64_t size) {
+    return ftruncate(file->descriptor, size) == 0;
+}
+
+Status file_copy_bytes(const File *from, const File *to, int64_t bytes) {
+    char piece[COPY_BYTES];
+    for (int64_t done = 0; done < bytes; done += COPY_BYTES) {
+        TRY(file_read(from, done, piece, min64(COPY_BYTES, bytes - done)));
+        TRY(file_write(to, done, piece, min64(COPY_BYTES, bytes - done)));
+    }
+    return STATUS_OK;
+}
+
+bool file_is_prefix(const File *part, const File *whole) {
+    char pieces[2][COPY_BYTES];
+    for (int64_t done = 0;;) {
+        const ssize_t got = pread(part->descriptor, pieces[0], COPY_BYTES, done);
+        if (got <= 0) return got == 0;
+        if (pread(whole->descriptor, pieces[1], (size_t)got, done) != got ||
+            memcmp(pieces[0], pieces[1], (size_t)got) != 0)
+            return false;
+        done += got;
+    }
 }
 
 Status file_sync(const File *file) {
@@ -123,7 +159,7 @@ Status file_replace(const char *path, const char *text) {
     const Path partial = path_of("%s" PARTIAL_SUFFIX, path);
     Status status = write_synced(partial.text, text);
     if (status == STATUS_OK) status = file_move(partial.text, path);
-    if (status != STATUS_OK) unlink(partial.text);
+    if (status != STATUS_OK) file_discard(partial.text);
     return status;
 }
 
@@ -136,43 +172,61 @@ static Status sync_parent(const char *path) {
 }
 
 Status file_move(const char *from, const char *to) {
-    return rename(from, to) == 0 ? sync_parent(to) : file_failure("rename", from);
+    if (rename(pin_route(from).text, pin_route(to).text) == 0) return sync_parent(to);
+    return file_failure("rename", from);
 }
 
-Status file_set_aside(const char *path, const char *did) {
-    Path aside = path_of("%s.1", path);
-    for (int number = 2; file_exists(aside.text); number++)
-        aside = path_of("%s.%d", path, number);
-    log_warning("%s %s; it is kept as %s, and a new one goes on from here", path, did, aside.text);
-    return file_move(path, aside.text);
+Status file_set_aside(const char *path, Path *aside) {
+    *aside = path_of("%s.1", path);
+    for (int number = 2; file_exists(aside->text); number++)
+        *aside = path_of("%s.%d", path, number);
+    return file_move(path, aside->text);
+}
+
+Status file_copy(const char *from, const char *to, int64_t bytes) {
+    const Path partial = path_of("%s" PARTIAL_SUFFIX, to);
+    File source, copy = {0};
+    Status status = file_open(&source, from, O_RDONLY);
+    if (status == STATUS_OK) status = file_open(&copy, partial.text, O_WRONLY | O_CREAT | O_TRUNC);
+    if (status == STATUS_OK) status = file_copy_bytes(&source, &copy, bytes);
+    if (status == STATUS_OK) status = file_sync(&copy);
+    status = file_close(&source, file_close(&copy, status));
+    if (status == STATUS_OK) status = file_move(partial.text, to);
+    if (status != STATUS_OK) file_discard(partial.text);
+    return status;
+}
+
+Status file_share(const char *from, const char *to) {
+    if (link(pin_route(from).text, pin_route(to).text) == 0) return sync_parent(to);
+    return file_copy(from, to, file_size(from));
 }
 
 bool files_differ(const char *a, const char *b) {
-    FILE *streams[] = {fopen(a, "rb"), fopen(b, "rb")};
-    bool differ = false;
-    char pieces[2][1 << 14];
-    for (size_t size = 1; streams[0] && streams[1] && size > 0 && !differ;) {
-        size = fread(pieces[0], 1, sizeof pieces[0], streams[0]);
-        differ = fread(pieces[1], 1, sizeof pieces[1], streams[1]) != size ||
-                 memcmp(pieces[0], pieces[1], size) != 0;
-    }
-    for (int i = 0; i < 2; i++)
-        if (streams[i]) fclose(streams[i]);
+    File files[2] = {0};
+    const bool differ = file_open(&files[0], a, O_RDONLY) == STATUS_OK &&
+                        file_open(&files[1], b, O_RDONLY) == STATUS_OK &&
+                        (file_size(a) != file_size(b) || !file_is_prefix(&files[0], &files[1]));
+    file_close(&files[0], file_close(&files[1], STATUS_OK));
     return differ;
 }
 
 Status file_remove(const char *path) {
-    return unlink(path) == 0 || errno == ENOENT ? STATUS_OK : file_failure("remove", path);
+    if (unlink(pin_route(path).text) == 0 || errno == ENOENT) return STATUS_OK;
+    return file_failure("remove", path);
+}
+
+void file_discard(const char *path) {
+    (void)remove(pin_route(path).text);
 }
 
 Status directory_make(const char *path) {
     Path prefix = path_of("%s", path);
-    for (size_t end = 1; end <= strnlen(path, PATH_MAX); end++) {
+    for (size_t end = pin_prefix(path) + 1; end <= strnlen(path, PATH_MAX); end++) {
         if (path[end] != '/' && path[end] != '\0') continue;
         prefix.text[end] = '\0';
         if (!file_is_folder(prefix.text)) {
             // EEXIST: another job of the same sweep got there first.
-            if (mkdir(prefix.text, 0777) != 0 && errno != EEXIST)
+            if (mkdir(pin_route(prefix.text).text, 0777) != 0 && errno != EEXIST)
                 return file_failure("make the folder", prefix.text);
             TRY(sync_parent(prefix.text));
         }
@@ -200,7 +254,7 @@ static Status copy_matches(struct dirent **entries, int count, const regex_t *pa
 Status directory_list(const char *path, const char *pattern, Arena *arena, Listing *listing) {
     *listing = (Listing){0};
     struct dirent **entries = NULL;
-    const int count = scandir(path, &entries, NULL, by_length_then_name);
+    const int count = scandir(pin_route(path).text, &entries, NULL, by_length_then_name);
     if (count < 0)
         return errno == ENOENT || errno == ENOTDIR ? STATUS_OK : file_failure("list", path);
     regex_t compiled;

@@ -24,6 +24,8 @@ Status file_failure(const char *verb, const char *path);
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
+bool file_is_link(const char *path);
+bool file_is_readable(const char *path);
 // -1 if there is no such file.
 int64_t file_size(const char *path);
 // A file that ends before it departs from `text` counts too.
@@ -41,6 +43,12 @@ typedef struct {
 Status file_open(File *file, const char *path, int flags);
 Status file_read(const File *file, int64_t offset, void *data, int64_t bytes);
 Status file_write(const File *file, int64_t offset, const void *data, int64_t bytes);
+// Shortens it. A failure sets errno, and leaves the message of any earlier one.
+bool file_cut(const File *file, int64_t size);
+// The first `bytes` of `from`.
+Status file_copy_bytes(const File *from, const File *to, int64_t bytes);
+// Whether `whole` starts with all that `part` holds.
+bool file_is_prefix(const File *part, const File *whole);
 Status file_sync(const File *file);
 // Accepts a file that is not open. Returns `status` if that is a failure already.
 Status file_close(File *file, Status status);
@@ -50,10 +58,16 @@ Status file_read_text(const char *path, Arena *arena, char **text);
 Status file_replace(const char *path, const char *text);
 // Renames, and syncs the folder of `to`.
 Status file_move(const char *from, const char *to);
-// Renames it to PATH.1, or the next free number, and warns that it `did` something.
-Status file_set_aside(const char *path, const char *did);
+// Renames it to PATH.1, or the next free number.
+Status file_set_aside(const char *path, Path *aside);
+// Makes `to` hold the first `bytes` of `from`.
+Status file_copy(const char *from, const char *to, int64_t bytes);
+// Gives a file that never changes a second name: a hard link, or where there are none a copy.
+Status file_share(const char *from, const char *to);
 // Accepts a file that is not there.
 Status file_remove(const char *path);
+// Removes a file or an empty folder if it can, and leaves the message of any earlier failure.
+void file_discard(const char *path);
 
 // Makes the folders above it too.
 Status directory_make(const char *path);

@@ -8,6 +8,7 @@
 #include "base/numbers.h"
 #include "base/version.h"
 #include "base/words.h"
+#include "io/file/pin.h"
 
 void hdf_start(void) {
     H5dont_atexit();
@@ -79,7 +80,7 @@ void hdf_create(HdfFile *file, const char *path, int64_t user_block) {
     const hid_t creation = H5Pcreate(H5P_FILE_CREATE), access = access_properties();
     H5Pset_userblock(creation, (hsize_t)user_block);
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
-    file->id = checked(file, H5Fcreate(path, H5F_ACC_TRUNC, creation, access));
+    file->id = checked(file, H5Fcreate(pin_route(path).text, H5F_ACC_TRUNC, creation, access));
     H5Pclose(access);
     H5Pclose(creation);
 }
@@ -87,7 +88,7 @@ void hdf_create(HdfFile *file, const char *path, int64_t user_block) {
 static void open_file(HdfFile *file, const char *path, const char *verb, unsigned mode) {
     *file = (HdfFile){.verb = verb, .path = path_of("%s", path)};
     const hid_t access = access_properties();
-    file->id = checked(file, H5Fopen(path, mode, access));
+    file->id = checked(file, H5Fopen(pin_route(path).text, mode, access));
     H5Pclose(access);
 }
 

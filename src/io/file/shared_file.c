@@ -3,7 +3,8 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
-#include <unistd.h>
+
+#include "io/file/pin.h"
 
 Status shared_file_put(const SharedFile *shared, int64_t offset, const void *data, int64_t bytes) {
     return file_write(&shared->file, shared->data_offset + offset, data, bytes);
@@ -36,10 +37,10 @@ static Status lay_out(const SharedFilePlan *plan, const char *partial, int64_t *
 }
 
 // An NFS client may send a whole cached page for a write to part of it, and so undo another
-// node's. It does not for a synchronous write.
+// node's. It does not for a synchronous write. HDF5's writes are not such, so they all come first.
 static int sharing_flags(const char *path, MPI_Comm comm) {
     struct statfs system;
-    const bool nfs = statfs(path, &system) == 0 && system.f_type == NFS_SUPER_MAGIC;
+    const bool nfs = statfs(pin_route(path).text, &system) == 0 && system.f_type == NFS_SUPER_MAGIC;
     return nfs && ranks_count(comm) > 1 ? O_DSYNC : 0;
 }
 
@@ -48,7 +49,7 @@ static Status sync_and_close(File *file) {
 }
 
 static Status publish(const SharedFilePlan *plan, SharedFile *shared) {
-    TRY(plan->finish(plan->context, shared));
+    if (plan->finish) TRY(plan->finish(plan->context, shared));
     TRY(sync_and_close(&shared->file));
     return file_move(shared->file.path.text, plan->path);
 }
@@ -70,6 +71,6 @@ Status shared_file_write(const SharedFilePlan *plan, MPI_Comm comm) {
     const Path partial = path_of("%s" PARTIAL_SUFFIX, plan->path);
     SharedFile shared = {0};
     const Status status = write_in_turns(plan, comm, partial.text, &shared);
-    if (status != STATUS_OK && ranks_index(comm) == 0) unlink(partial.text);
+    if (status != STATUS_OK && ranks_index(comm) == 0) file_discard(partial.text);
     return file_close(&shared.file, status);
 }

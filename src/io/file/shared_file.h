@@ -27,7 +27,7 @@ typedef struct {
     void (*describe)(void *context, HdfFile *file);
     // Collective: writes the arrays. Bytes that are left out read as zero.
     Status (*fill)(void *context, const SharedFile *shared);
-    // On rank 0, once all ranks have written.
+    // Optional. On rank 0, once all ranks have written. It may write through `shared` alone.
     Status (*finish)(void *context, const SharedFile *shared);
     void *context;
 } SharedFilePlan;

@@ -9,8 +9,10 @@
 
 #include "base/log.h"
 #include "base/numbers.h"
+#include "base/shell.h"
 #include "base/words.h"
 #include "io/checkpoint/history.h"
+#include "io/file/pin.h"
 #include "io/file/xdmf.h"
 #include "io/output/kind.h"
 #include "io/output/solution.h"
@@ -123,6 +125,7 @@ static Status refuse_in_use(const Folder *folder) {
 }
 
 static Status take_lock(Folder *folder, int flags) {
+    TRY(pin_folder(folder->path));
     const Status status = file_open(&folder->lock, lock_path(folder).text, O_RDWR | flags);
     if (status != STATUS_OK) return errno == EEXIST ? refuse_in_use(folder) : status;
     if (fcntl(folder->lock.descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
@@ -242,6 +245,16 @@ Status folder_clear(const Folder *folder) {
     for (int i = 0; i < COUNT_OF(results); i++)
         TRY(remove_own(folder, &results[i]));
     return remove_own(folder, &log_file);
+}
+
+Path folder_present_path(Folder *folder) {
+    Path where;
+    if (pin_state(&where) != PIN_MOVED) return path_of("%s", folder->path);
+    if (!folder->has_moved)
+        log_warning("%s has been moved to %s. The run goes on there; to resume it, give -o %s",
+                    folder->path, where.text, shell_word(where.text).text);
+    folder->has_moved = true;
+    return where;
 }
 
 Status folder_set_stage(Folder *folder, FolderStage stage) {

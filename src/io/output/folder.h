@@ -19,6 +19,7 @@ typedef struct {
     bool has_results;
     const char *settings; // of its last run; NULL if there are none
     File lock;
+    bool has_moved; // and the user has been told
     Arena arena;
 } Folder;
 
@@ -28,7 +29,8 @@ bool folder_is_in_use(const Folder *folder);
 // A line for each output that it holds.
 Status folder_log_results(const Folder *folder);
 
-// As folder_read, but first shuts other runs out, until folder_close or the process ends.
+// As folder_read, but first shuts other runs out, until folder_close or the process ends. A
+// folder that is locked is also pinned (io/file/pin.h).
 Status folder_open(Folder *folder, const char *path);
 void folder_close(Folder *folder);
 
@@ -43,6 +45,8 @@ Status folder_check_case(const Folder *folder, const char *case_path);
 Status folder_claim(Folder *folder);
 // Removes all that Whorl wrote there.
 Status folder_clear(const Folder *folder);
+// Where it is now. Warns, once, if it has been renamed.
+Path folder_present_path(Folder *folder);
 Status folder_set_stage(Folder *folder, FolderStage stage);
 Status folder_write_settings(const Folder *folder, const char *settings);
 

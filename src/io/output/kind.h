@@ -34,10 +34,14 @@ struct Output {
     void *state;
     SavedItem memory; // doubles that are saved with the mark, if `create` names any
     Mark mark;
+    int64_t final_size; // the mark's size if it counted the outputs of an end at this state
     bool keeps_final; // the mark counts the unscheduled output of the run's end
     Alarm alarm;
     double seconds;
 };
+
+// Renames a file that is in an output's way, and warns that it `did` something.
+Status output_set_aside(const char *path, const char *did);
 
 extern const OutputKind series_kind, spectra_kind, statistics_kind, snapshots_kind;
 

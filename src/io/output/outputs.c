@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "base/numbers.h"
 #include "base/timer.h"
 #include "base/words.h"
@@ -42,6 +43,13 @@ static bool recall_mark(const Record *record, const char *group, const char *nam
     return record_get(record, mark_name(group, name).text, ELEMENT_INT64, MARK_NUMBERS, mark);
 }
 
+Status output_set_aside(const char *path, const char *did) {
+    Path aside;
+    TRY(file_set_aside(path, &aside));
+    log_warning("%s %s; it is kept as %s, and a new one goes on from here", path, did, aside.text);
+    return STATUS_OK;
+}
+
 // The outputs of a run's end give way only to later ones.
 static bool keeps_final(const Outputs *outputs, const Record *record, Entry entry) {
     const Clock *clock = flow_clock(outputs->context.flow);
@@ -64,6 +72,10 @@ static Status add(Outputs *outputs, const Record *record, Entry entry) {
     snprintf(output->name, sizeof output->name, "%s", entry.name);
     const char *group = output->keeps_final ? FINAL : SCHEDULED;
     recall_mark(record, group, entry.name, &output->mark);
+    Mark final;
+    const bool has_ended = recall_mark(record, FINAL, entry.name, &final) &&
+                           final.step == flow_clock(outputs->context.flow)->step;
+    output->final_size = has_ended ? final.size : output->mark.size;
     TRY(entry.kind->create(output, &outputs->arena));
     if (output->memory.name)
         record_get(record, memory_name(group, output).text, ELEMENT_DOUBLE, output->memory.count,

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/log.h"
 #include "base/words.h"
@@ -24,6 +23,7 @@ enum { INDEX_SHARE = 16 };
 typedef struct {
     Xdmf index;
     int64_t unlisted_bytes;
+    bool has_none_aside; // so that each checkpoint need not list the folder
 } Stream;
 
 Path snapshots_name(const char *stream, int64_t number) {
@@ -140,7 +140,9 @@ static void annotate(void *context, HdfFile *file) {
     hdf_set_numbers(file, "step", ELEMENT_INT64, 1, &clock->step);
 }
 
-static Status check_vacant(const char *path) {
+// The stream's folder may have been moved away since the last snapshot.
+static Status make_room(const Output *output, const char *path) {
+    TRY(directory_make(home_of(output).text));
     if (!file_exists(path)) return STATUS_OK;
     return FAIL(STATUS_MACHINE, "%s is in the way of the next snapshot; move it and run again",
                 path);
@@ -172,7 +174,7 @@ static Status write_snapshot(Output *output) {
                           .context = output};
     memcpy(plan.grid.points, stream->points, sizeof plan.grid.points);
     TRY(flow_check_health(context->flow));
-    TRY(ON_FIRST_RANK(context->comm, check_vacant(path.text)));
+    TRY(ON_FIRST_RANK(context->comm, make_room(output, path.text)));
     TRY(field_file_write(&plan, context->comm));
     output->mark.size++;
     return ON_FIRST_RANK(context->comm, list(output, path.text));
@@ -187,13 +189,15 @@ static Status drop_passed(const Output *output) {
     for (int i = 0; i < aside.count && status == STATUS_OK; i++)
         if (time_has_reached(now, strtod(strchr(aside.names[i], '-') + 1, NULL)))
             status = file_remove(path_of("%s/%s", home.text, aside.names[i]).text);
+    ((Stream *)output->state)->has_none_aside = aside.count == 0;
     arena_free(&arena);
     return status;
 }
 
 static Status sync_stream(Output *output) {
-    if (((const Stream *)output->state)->unlisted_bytes > 0) TRY(publish_index(output));
-    return output->stream ? drop_passed(output) : STATUS_OK;
+    const Stream *stream = output->state;
+    if (stream->unlisted_bytes > 0) TRY(publish_index(output));
+    return output->stream && !stream->has_none_aside ? drop_passed(output) : STATUS_OK;
 }
 
 const OutputKind snapshots_kind = {create, roll_back, write_snapshot, sync_stream, destroy};
@@ -234,6 +238,6 @@ Status snapshots_clear(const char *folder, const char *stream) {
     TRY(directory_remove_matching(home.text,
                                   ASIDE_PATTERN "|" NAME_PATTERN "\\" PARTIAL_SUFFIX "$"));
     TRY(file_remove(snapshots_index_path(folder, stream).text));
-    rmdir(home.text); // unless it holds anybody else's files
+    file_discard(home.text); // unless it holds anybody else's files
     return STATUS_OK;
 }

@@ -57,7 +57,7 @@ static Status publish(Output *output) {
     const Path partial = path_with(output, PARTIAL_SUFFIX);
     const Status status = write_partial(output, partial.text);
     if (status != STATUS_OK) {
-        (void)remove(partial.text);
+        file_discard(partial.text);
         return status;
     }
     view->published = output->mark.size;
@@ -71,7 +71,7 @@ static Status roll_back(Output *output) {
     const bool is_own = hdf_made_by_whorl(path.text);
     TRY(file_remove(path_with(output, PARTIAL_SUFFIX).text));
     if (!view->statistics) return is_own ? file_remove(path.text) : STATUS_OK;
-    if (!is_own && file_exists(path.text)) TRY(file_set_aside(path.text, "is not Whorl's"));
+    if (!is_own && file_exists(path.text)) TRY(output_set_aside(path.text, "is not Whorl's"));
     return publish(output);
 }
 

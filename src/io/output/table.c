@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include "base/log.h"
@@ -38,26 +37,16 @@ static Status hash_tail(const File *file, int64_t size, int64_t *hash) {
     return STATUS_OK;
 }
 
-static Status cut(const File *file, int64_t size) {
-    return ftruncate(file->descriptor, size) == 0 ? STATUS_OK
-                                                  : file_failure("shorten", file->path.text);
-}
-
 static Status append(Output *output, int64_t rows) {
-    const Table *table = output->state;
+    Table *table = output->state;
     char *end = table->text;
     for (int64_t i = 0; i < rows * table->columns; i++) {
         end = stpcpy(end, words_number(table->values[i]).text);
         *end++ = (i + 1) % table->columns ? ',' : '\n';
     }
-    const Status status =
-        file_write(&table->file, output->mark.size, table->text, end - table->text);
-    if (status != STATUS_OK) {
-        cut(&table->file, output->mark.size);
-        return status;
-    }
-    output->mark.size += end - table->text;
-    return hash_tail(&table->file, output->mark.size, &output->mark.hash);
+    TRY(journal_append(&table->journal, table->text, end - table->text));
+    output->mark.size = table->journal.size;
+    return hash_tail(&table->journal.copy, output->mark.size, &output->mark.hash);
 }
 
 Status table_append(Output *output, int64_t rows) {
@@ -89,6 +78,19 @@ static Status check_marked(const Output *output, const char *path, bool *holds) 
     return file_close(&file, status);
 }
 
+static Status cut(const Output *output, const char *path) {
+    const int64_t size = output->mark.size;
+    if (output->context->takes_no_step && file_size(path) > output->final_size) {
+        Path aside;
+        TRY(file_set_aside(path, &aside));
+        log_warning("%s has rows after time.end; they are kept in %s", path, aside.text);
+        return file_copy(aside.text, path, size);
+    }
+    File file;
+    TRY(file_open(&file, path, O_WRONLY));
+    return file_close(&file, file_cut(&file, size) ? STATUS_OK : file_failure("shorten", path));
+}
+
 Status table_roll_back(Output *output) {
     Table *table = output->state;
     Mark *mark = &output->mark;
@@ -98,23 +100,23 @@ Status table_roll_back(Output *output) {
     bool holds = false;
     TRY(check_marked(output, path.text, &holds));
     // Cutting such a file could tear a row, or lose somebody's work.
-    if (exists && !holds) TRY(file_set_aside(path.text, "was changed, or has other columns"));
+    if (exists && !holds) TRY(output_set_aside(path.text, "was changed, or has other columns"));
     if (!exists && mark->size > 0)
         log_warning("%s is gone; a new one goes on from here", path.text);
     if (!holds || mark->size == 0) {
         TRY(file_replace(path.text, table->header));
         mark->size = (int64_t)strlen(table->header);
+    } else {
+        TRY(cut(output, path.text));
     }
-    TRY(file_open(&table->file, path.text, O_RDWR));
-    TRY(cut(&table->file, mark->size));
-    return hash_tail(&table->file, mark->size, &mark->hash);
+    TRY(journal_open(&table->journal, path.text));
+    return hash_tail(&table->journal.copy, mark->size, &mark->hash);
 }
 
 Status table_sync(Output *output) {
-    const Table *table = output->state;
-    return table->file.is_open ? file_sync(&table->file) : STATUS_OK;
+    return journal_sync(&((Table *)output->state)->journal);
 }
 
 void table_destroy(Output *output) {
-    file_close(&((Table *)output->state)->file, STATUS_OK);
+    journal_close(&((Table *)output->state)->journal);
 }

@@ -2,6 +2,7 @@
 // `values` and calls table_append, and its other three functions are the ones below.
 #pragma once
 
+#include "io/file/journal.h"
 #include "io/output/kind.h"
 
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
     double *values; // row after row
     const char *header;
     char *text;
-    File file;
+    Journal journal;
 } Table;
 
 // Makes a Table the output's state, with room for `rows` rows at a time. Its columns are those in
