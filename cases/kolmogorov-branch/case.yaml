@@ -5,8 +5,8 @@
 # along its branch:
 #
 #   whorl run kolmogorov-branch.yaml -o out/start
-#   whorl run kolmogorov-branch.yaml --set steady={} --from out/start -o out/12
-#   whorl run kolmogorov-branch.yaml --set steady={} --set constants.Re=14 --from out/12 -o out/14
+#   whorl run kolmogorov-branch.yaml --set 'steady={}' --from out/start -o out/12
+#   whorl run kolmogorov-branch.yaml --set 'steady={}' --set constants.Re=14 --from out/12 -o out/14
 #
 # Expect energy 0.1328902504 and dissipation 0.2292286040 at Re = 12. By way of 14, 17, 20, 24, 28,
 # 32 and 36, the branch reaches energy 0.6146778985 and dissipation 0.0795725312 at Re = 40.

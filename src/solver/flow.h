@@ -51,12 +51,12 @@ Status flow_step(Flow *flow, double stop);
 // it. Ask before replacing a checkpoint.
 Status flow_check_health(Flow *flow);
 
-// Not collective, but the same on every rank. Fails with the cause if the flow grows without bound,
+// Collective. Fails with the cause if the flow grows without bound,
 // so that its ever shorter steps would never reach `end`. Ask after each step.
 Status flow_check_growth(const Flow *flow, double end);
 
-// Collective. Logs when, so far, the grid was too coarse for the flow.
-void flow_log_resolution(Flow *flow);
+// Collective, at the end of a job. Logs when, so far, the grid was too coarse for the flow.
+void flow_log_verdicts(Flow *flow);
 
 const Clock *flow_clock(const Flow *flow);
 

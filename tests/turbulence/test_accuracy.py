@@ -89,6 +89,99 @@ def test_a_faint_wave_is_followed_on_a_strong_steady_field(whorl):
     assert 2 * row.var() * 500**2 == pytest.approx(1, abs=0.01)
 
 
+@pytest.mark.parametrize(("mode", "amplitude"), [(4, 0.1), (8, 1e-3), (3, 1e-5)])
+def test_a_faint_wave_is_followed_beside_a_strong_one(whorl, mode, amplitude):
+    case = {
+        "grid": {"points": [36, 4]},
+        "physics": DYE,
+        "initial": STREAM | {"dye": f"sin(x) + {amplitude}*sin({mode}*x)"},
+        "time": {"end": 1000 / mode},
+        "output": {"snapshots": {"every": 1000}},
+    }
+    run(whorl, case)
+    left = abs(np.fft.rfft(snapshots(whorl)[-1]["dye"][0])[mode]) / 18
+    assert (left / amplitude) ** 2 == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_single_precision_follows_a_wave_on_a_large_mean(whorl, scheme):
+    case = {
+        "grid": {"points": [16, 16]},
+        "physics": DYE,
+        "initial": STREAM | {"dye": "200 + sin(2*x)/25"},
+        "time": {"end": 500, "scheme": scheme},
+        "run": {"precision": "single"},
+    }
+    run(whorl, case)
+    assert whorl.table("out")["dye_variance"][-1] == pytest.approx(8e-4, rel=0.01)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize(("diffusivity", "mode"), [(1, 3), (8, 1)])
+def test_a_carried_wave_decays_at_its_own_rate_to_the_last(whorl, scheme, diffusivity, mode):
+    case = {
+        "grid": {"points": [16, 16]},
+        "physics": {"scalars": {"dye": {"diffusivity": diffusivity}}},
+        "initial": STREAM | {"dye": f"sin({mode}*x)"},
+        "time": {"end": 2.5, "scheme": scheme},
+    }
+    run(whorl, case)
+    exact = np.exp(-5 * diffusivity * mode**2) / 2
+    assert whorl.table("out")["dye_variance"][-1] / exact == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_mode_follows_a_fading_force(whorl, scheme):
+    case = {
+        "grid": {"points": [8, 16]},
+        "physics": {"viscosity": 1},
+        "forcing": {"velocity": ["sin(y)*exp(-t/2)/1000", 0]},
+        "time": {"end": 16, "scheme": scheme},
+    }
+    run(whorl, case)
+    amplitude = (np.exp(-8) - np.exp(-16)) / 500
+    assert whorl.table("out")["energy"][-1] / (amplitude**2 / 4) == pytest.approx(1, abs=0.01)
+
+
+def test_a_uniform_part_does_not_hide_the_course_of_a_force(whorl):
+    case = {
+        "grid": {"points": [16, 8]},
+        "physics": {"scalars": {"dye": {"diffusivity": 1}}},
+        "forcing": {"dye": "5000 + sin(x)*cos(3*t)"},
+        "time": {"end": 20},
+    }
+    run(whorl, case)
+    amplitude = (np.cos(60) + 3 * np.sin(60)) / 10
+    assert whorl.table("out")["dye_variance"][-1] == pytest.approx(amplitude**2 / 2, rel=0.01)
+
+
+@pytest.mark.parametrize("start", [0, 1e8 - 1])
+def test_a_jump_is_crossed_at_a_late_time(whorl, start):
+    case = {
+        "grid": {"points": [8, 8]},
+        "physics": {"viscosity": 0.1},
+        "initial": {"time": start},
+        "forcing": {"velocity": ["sin(y)*(t > 1e8)", 0]},
+        "time": {"end": 1e8 + 5},
+    }
+    run(whorl, case)
+    assert whorl.table("out")["energy"][-1] == pytest.approx(25 * np.expm1(-0.5) ** 2, rel=0.01)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES[:2])
+@pytest.mark.parametrize("viscosity", [0.05, 1])
+def test_the_kicks_of_a_random_force_are_not_taken_for_errors(whorl, scheme, viscosity):
+    case = {
+        "grid": {"points": [32, 32]},
+        "physics": {"viscosity": viscosity, "scalars": {"dye": {"diffusivity": viscosity}}},
+        "initial": {"dye": "sin(x)"},
+        "forcing": {"velocity": {"random": {"power": 0.01, "band": [4, 6]}}},
+        "time": {"end": 2.5 / viscosity, "scheme": scheme},
+    }
+    run(whorl, case)
+    assert steps(whorl) < 1.1 * 262  # what the band's losses alone ask for
+
+
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_the_error_is_in_proportion_to_the_tolerance(whorl, scheme):
     errors = []

@@ -70,6 +70,11 @@ RUNAWAYS = {
         "forcing.velocity",
     ),
     "uniform force": ({"forcing": {"velocity": [1, 0]}}, {"end": 1e6}, "forcing.velocity"),
+    "growing force": (
+        {"physics": {"viscosity": 0.01}, "forcing": {"velocity": ["t*sin(y)", 0]}},
+        {"end": 1e4},
+        "forcing.velocity",
+    ),
     "scalar": (
         {
             "physics": {"scalars": {"dye": {}}},
@@ -146,6 +151,7 @@ def with_dye(formula):
         (SHEAR | {"physics": {"viscosity": 5e-8}}, "round-off swallows"),
         (SHEAR | {"forcing": {"velocity": ["1e-7*sin(y)", 0]}}, "round-off swallows"),
         (with_dye("300 + sin(x)/1000"), "few digits"),
+        (with_dye(3000) | {"forcing": {"dye": "1e-6*sin(x)"}}, "few digits"),
         (with_dye("1e-17*sin(x)"), "underflow"),
         (SHEAR, None),
         (SHEAR | {"physics": {"viscosity": 1e-3}}, None),

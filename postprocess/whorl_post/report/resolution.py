@@ -31,7 +31,9 @@ def judge_gradients(run: Run, series: xr.Dataset) -> Verdict | None:
     summary = run.log.last("^Resolution: (.*)") or ""
     complaints = [text for text in run.log.warnings if "under-resolved" in text]
     span = re.match(r"too low from t = (\S+) to t = ([^,]+),", summary)
-    if not span:
+    onset = re.search(r"at t = (\S+):", complaints[0]) if complaints else None
+    # A job of release 0.1 left its warning, but no record for later jobs.
+    if not span or (onset and float(onset[1]) < float(span[1])):
         return Verdict("Under-resolved", sentence(complaints[0]), "bad") if complaints else None
     evidence = sentence(f"The resolution was {summary}")
     if is_transient(run, series, float(span[1]), float(span[2])):

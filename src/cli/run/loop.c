@@ -46,11 +46,6 @@ static Status note_run(const Loop *loop) {
                       &loop->stopping.checkpoint_cost);
 }
 
-static Status prepare_checkpoint(const Loop *loop) {
-    TRY(directory_make(history_home(loop->run->folder.path).text));
-    return note_run(loop);
-}
-
 static Status settle_folder(Loop *loop, bool finished, Path *present) {
     Folder *folder = &loop->run->folder;
     *present = folder_present_path(folder);
@@ -82,7 +77,7 @@ static Status save(Loop *loop, bool finished) {
                                      .finished = finished,
                                      .permanent = loop->is_permanent,
 .tenure = tenure_of(loop)};
-    TRY(ON_FIRST_RANK(run->comm, prepare_checkpoint(loop)));
+    TRY(ON_FIRST_RANK(run->comm, note_run(loop)));
     TRY(outputs_sync(simulation->outputs));
     TRY(checkpoint_write(path.text, &source, run->comm));
     Path folder = {""};
@@ -104,7 +99,7 @@ static Status stop_early(Loop *loop, StopReason reason) {
                     "run.walltime, or the job's time limit",
                     describe_seconds(stopping_elapsed()).text);
     if (loop->saved_step != loop->clock->step) TRY(save(loop, false));
-    flow_log_resolution(loop->simulation->flow);
+    flow_log_verdicts(loop->simulation->flow);
     return stopping_conclude(&loop->stopping, reason);
 }
 
@@ -125,7 +120,7 @@ Status loop_pause(Loop *loop) {
 
 Status loop_finish(Loop *loop) {
     TRY(save(loop, true));
-    flow_log_resolution(loop->simulation->flow);
+    flow_log_verdicts(loop->simulation->flow);
     return STATUS_OK;
 }
 

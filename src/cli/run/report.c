@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "base/shell.h"
+#include "cli/console.h"
 #include "cli/describe.h"
 #include "cli/run/simulation.h"
 #include "cli/run/stopping.h"
@@ -45,7 +46,7 @@ static void write_word(FILE *stream, const char *word) {
 static void write_branch_command(FILE *stream, const Run *run, const char *checkpoint) {
     const CaseRequest *request = &run->arguments.request;
     fputs("\nTo branch from one, add the change to:\n  whorl run", stream);
-    write_word(stream, request->path);
+    write_word(stream, path_of("%s%s", *request->path == '-' ? "./" : "", request->path).text);
     for (int i = 0; i < request->assignment_count; i++) {
         if (strncmp(request->assignments[i], "initial", strlen("initial")) == 0) continue;
         write_word(stream, "--set");
@@ -89,6 +90,12 @@ void simulation_explain_failure(const Simulation *simulation) {
     if (history_list(run->folder.path, MPI_COMM_SELF, &history) == STATUS_OK)
         write_checkpoints(stream, run, &history);
     arena_free(&history.arena);
-    if (fclose(stream) == 0) status_set_message("%s", text);
+    // A message has a limit, and a command that was cut short could do harm if it were pasted.
+    if (fclose(stream) == 0) {
+        if (length < STATUS_MESSAGE_SIZE)
+            status_set_message("%s", text);
+        else
+            console_text(text + strlen(status_message()) + 1);
+    }
     free(text);
 }

@@ -140,9 +140,7 @@ static void annotate(void *context, HdfFile *file) {
     hdf_set_numbers(file, "step", ELEMENT_INT64, 1, &clock->step);
 }
 
-// The stream's folder may have been moved away since the last snapshot.
-static Status make_room(const Output *output, const char *path) {
-    TRY(directory_make(home_of(output).text));
+static Status check_vacant(const char *path) {
     if (!file_exists(path)) return STATUS_OK;
     return FAIL(STATUS_MACHINE, "%s is in the way of the next snapshot; move it and run again",
                 path);
@@ -174,7 +172,7 @@ static Status write_snapshot(Output *output) {
                           .context = output};
     memcpy(plan.grid.points, stream->points, sizeof plan.grid.points);
     TRY(flow_check_health(context->flow));
-    TRY(ON_FIRST_RANK(context->comm, make_room(output, path.text)));
+    TRY(ON_FIRST_RANK(context->comm, check_vacant(path.text)));
     TRY(field_file_write(&plan, context->comm));
     output->mark.size++;
     return ON_FIRST_RANK(context->comm, list(output, path.text));

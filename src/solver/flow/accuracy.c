@@ -2,11 +2,12 @@
 // next step is scaled to make the largest such angle the accurate one.
 //
 // A field's estimate is compared with that field's change in the step, so neither its units, its
-// mean nor a steady part of it can hide an error. Its tail's is compared with the tail's size,
-// which keeps the spectrum right up to the cutoff.
+// mean nor a steady part of it can hide an error. Each band's is compared with the band's size, which
+// keeps faint waves and the spectrum right.
 #include "solver/flow/accuracy.h"
 
 #include "solver/flow/schemes.h"
+#include "solver/forcing/limits.h"
 #include "solver/review/review.h"
 
 // A step is at least this part of the one before, since the first step of a field that starts from
@@ -15,16 +16,26 @@ static const double most_shrinkage = 0.5;
 // While the accurate step is this much longer than those that are taken, every other one estimates.
 static const double safe_margin = 1.2;
 // A change need not be resolved if it is below this many tolerances of the field's size in a
-// radian, nor a tail that is below this part of the field's size.
-static const double negligible_tolerances = 0.1, negligible_tail = 1e-8;
+// radian, nor a band that is below this part of the field's size.
+static const double negligible_tolerances = 0.1, negligible_band = 1e-8;
 // An estimate is trusted only above this many round-offs of the step's terms.
 static const double round_offs = 2;
+// A part that is this much larger than that is no mere round-off.
+static const double clear_size = 300;
 
-// The rms values of one part of a group.
+// One part of a group, as rms values.
 typedef struct {
     double change; // over the whole step
     double error, size;
+    // A wave that turns by an angle has an error of unit * angle^power.
+    double unit, power;
 } Part;
+
+// What an estimate may hold beside the step's error.
+typedef struct {
+    double round_off, aliases;
+    double random_share; // of the part's change, or of a band's size
+} Noise;
 
 static double tolerance_of(const Stepping *stepping) {
     return stepping->tolerance > 0 ? stepping->tolerance
@@ -47,51 +58,83 @@ Status accuracy_check(const Stepping *stepping, Precision precision) {
                 tolerance_of(stepping), precision_names[precision], finest);
 }
 
-static Part part_of(const Tableau *tableau, const double *sums, int part, double round_off) {
-    return (Part){sqrt(sums[STEP_CHANGE + part]) / tableau->time[1],
-                  fmax(0, sqrt(sums[STEP_ERROR + part]) - round_off),
-                  sqrt(sums[STEP_VARIANCE + part])};
-}
-
 // A standing wave stops changing twice in each period, so a rate is remembered for a while. It also
 // shrinks with its field, or it would hide the errors of one that dies fast.
-static double remember_change(Flow *flow, int group, Part whole) {
+static double remember_change(Flow *flow, int group, const Part *whole) {
     const Stepping *stepping = &flow->settings->stepping;
-    const double fading =
+    const double forgetting =
         accuracy_turn(stepping, PART_WHOLE) / scheme_tableau(stepping->scheme)->remembered_turn;
     RecentChange *recent = &flow->recent_change[group];
-    const double kept = fmin(whole.size / recent->size, 1) / (1 + fading);
-    *recent = (RecentChange){fmax(whole.change / flow->clock.dt, kept * recent->rate), whole.size};
+    const double kept = fmin(whole->size / recent->size[PART_WHOLE], 1) / (1 + forgetting);
+    recent->rate = fmax(whole->change / flow->clock.dt, kept * recent->rate);
     return recent->rate * flow->clock.dt;
 }
 
-// Under phase shifting the guess holds aliases, which cancel in the step itself. They come from the
-// tail, and are about as large as its change. Where they may be all that the estimate sees, the
-// part's own rate of change gives the turn.
-static double without_aliases(const Flow *flow, double turn, Part part, Part tail) {
-    const bool is_shifted = flow->settings->grid.dealias == DEALIAS_PHASE_SHIFT;
-    return is_shifted && part.error < 2 * tail.change ? fmin(turn, part.change / part.size) : turn;
+static void remember_sizes(Flow *flow, int group, const Part parts[PARTS]) {
+    RecentChange *recent = &flow->recent_change[group];
+    for (int p = 0; p < PARTS; p++) {
+        const double rate = log(recent->size[p] / parts[p].size) / (flow->clock.time - recent->time);
+        // A band that is filling up outgrows its errors. A whole field that grows takes them along.
+        flow->stage.fading[group][p] = !isfinite(rate) ? 0 : p == PART_WHOLE ? fmax(rate, 0) : rate;
+        recent->size[p] = parts[p].size;
+    }
+    recent->time = flow->clock.time;
+}
+
+static void read_parts(Flow *flow, int group, const double *sums, Part parts[PARTS]) {
+    const Stepping *stepping = &flow->settings->stepping;
+    const Tableau *tableau = scheme_tableau(stepping->scheme);
+    const double factor = tableau->weights.estimate_factor, power = tableau->weights.estimate_power;
+    const double whole = sqrt(sums[STEP_VARIANCE + PART_WHOLE]);
+    for (int p = 0; p < PARTS; p++) {
+        Part *part = &parts[p];
+        *part = (Part){sqrt(sums[STEP_CHANGE + p]) / tableau->time[1], sqrt(sums[STEP_ERROR + p]),
+                       sqrt(sums[STEP_VARIANCE + p]), .power = power + 1};
+        // A wave that is passing through zero, or is just arising, shows its size by its change.
+        const double swing = p == PART_TAIL ? 0 : part->change / accuracy_turn(stepping, p);
+        part->unit = factor * (fmax(part->size, swing) + negligible_band * whole);
+    }
+    const double negligible =
+        negligible_tolerances * tolerance_of(stepping) * accuracy_turn(stepping, PART_WHOLE) * whole;
+    parts[PART_WHOLE].unit = factor * (remember_change(flow, group, &parts[PART_WHOLE]) + negligible);
+    parts[PART_WHOLE].power = power;
+    remember_sizes(flow, group, parts);
+}
+
+static double turn_of_error(const Part *part, double error) {
+    return error > 0 && part->unit > 0 ? pow(error / part->unit, 1 / part->power) : 0;
+}
+
+// Where round-off or aliases may be all that the estimate sees, the part's own rate of change gives
+// the turn, unless the part itself is little more than round-off.
+static double turn_of_part(const Part *part, Noise noise, double factor) {
+    const double error = part->error - noise.random_share * part->unit / factor;
+    const bool is_real = part->size > clear_size * noise.round_off;
+    const double own = is_real ? fmin(turn_of_error(part, error), part->change / part->size) : 0;
+    return fmax(own, turn_of_error(part, error - noise.round_off - noise.aliases));
 }
 
 // How many times too long the step was for one group.
 static double excess_of(Flow *flow, int group, const double *sums, double rounding) {
     const Stepping *stepping = &flow->settings->stepping;
-    const Tableau *tableau = scheme_tableau(stepping->scheme);
-    const double round_off =
-        round_offs * (rounding + flow_epsilon(flow) * sqrt(sums[STEP_VARIANCE]));
-    Part whole = part_of(tableau, sums, PART_WHOLE, round_off);
-    Part tail = part_of(tableau, sums, PART_TAIL, round_off);
-    if (whole.size == 0) return 0;
-    const double accurate = accuracy_turn(stepping, PART_WHOLE);
-    whole.change = remember_change(flow, group, whole) +
-                   negligible_tolerances * tolerance_of(stepping) * accurate * whole.size;
-    tail.size += negligible_tail * whole.size;
-
-    const double factor = tableau->weights.estimate_factor, power = tableau->weights.estimate_power;
-    const double whole_turn = pow(whole.error / (factor * whole.change), 1 / power);
-    const double tail_turn = pow(tail.error / (factor * tail.size), 1 / (power + 1));
-    return fmax(without_aliases(flow, whole_turn, whole, tail) / accurate,
-                without_aliases(flow, tail_turn, tail, tail) / accuracy_turn(stepping, PART_TAIL));
+    Part parts[PARTS];
+    read_parts(flow, group, sums, parts);
+    // Under phase shifting the guess holds aliases, which cancel in the step itself. They come from
+    // the tail, and are about as large as its change. A random force is only as right as a force that
+    // is constant during a step can be.
+    const bool is_shifted = flow->settings->grid.dealias == DEALIAS_PHASE_SHIFT;
+    const double forgetting = limits_random_rate(flow);
+    const Noise noise = {round_offs * (rounding + flow_epsilon(flow) * parts[PART_WHOLE].size),
+                         is_shifted ? 2 * parts[PART_TAIL].change : 0,
+                         flow->clock.dt * fmax(forgetting, 0) / 4};
+    const double factor = scheme_tableau(stepping->scheme)->weights.estimate_factor;
+    double excess = 0;
+    for (int p = 0; p < PARTS; p++) {
+        // No faint wave lasts in a flow that is stirred at random.
+        if (forgetting >= 0 && (p == PART_LOW || p == PART_HIGH)) continue;
+        excess = fmax(excess, turn_of_part(&parts[p], noise, factor) / accuracy_turn(stepping, p));
+    }
+    return excess;
 }
 
 bool accuracy_wants_estimate(const Flow *flow, const Clock *next) {

@@ -30,10 +30,10 @@ typedef struct {
         random_power[MAX_GROUPS]; // of random forces: in all, and since the row before
 } Budget;
 
-// What the error control remembers of one group, without its mean.
+// What the error control remembers of one group, from its last estimate.
 typedef struct {
-    double rate; // the rms of its d/dt, at a recent peak
-    double size; // its rms at the last estimate
+    double rate; // the rms of d/dt of the whole, at a recent peak
+    double time, size[PARTS];
 } RecentChange;
 
 // One array of state.h: a field of one of the flow's arrays, which is zero beyond a k^2.

@@ -72,6 +72,13 @@ Status health_review(Flow *flow) {
     TRY(health_measure(flow, means));
     resolution_review(flow, means);
     growth_review(flow, means);
-    rounding_review(flow, means);
+    rounding_review(flow, means, false);
     return STATUS_OK;
+}
+
+void flow_log_verdicts(Flow *flow) {
+    Means means;
+    flow_measure(flow, flow->state, means);
+    rounding_review(flow, means, true);
+    resolution_log(flow, means);
 }

@@ -112,8 +112,7 @@ Status pace_next_step(Flow *flow, double speed, double stop, Clock *next) {
     const bool fixed = flow->settings->stepping.dt > 0;
     double wanted = flow->settings->stepping.dt;
     if (!fixed) TRY(automatic_step(flow, speed, stop, &wanted));
-    if (wanted < 1e-13 * fabs(flow->clock.time) ||
-        (!fixed && stable_cfl(flow) < 1e-8 * flow->longest_step * speed))
+    if (wanted < 1e-13 * fabs(flow->clock.time))
         return health_blew_up(flow, "its step has collapsed");
 
     *next = clock_advanced(&flow->clock, wanted, fixed, stop);

@@ -28,6 +28,7 @@ static const struct {
     {"inherited_steps", offsetof(Flow, inherited_steps), SAVED_INT64, 1, false},
     {"resolution", offsetof(Flow, resolution), SAVED_DOUBLE, DOUBLES(ResolutionRecord), false},
     {"recent_change", offsetof(Flow, recent_change), SAVED_DOUBLE, DOUBLES(RecentChange), true},
+    {"fading", offsetof(Flow, stage.fading), SAVED_DOUBLE, PARTS, true},
     {"first_square", offsetof(Flow, first_square), SAVED_DOUBLE, 1, true},
     {"growth", offsetof(Flow, growth), SAVED_DOUBLE, DOUBLES(GrowthRecord), true},
     {"forcing", offsetof(Flow, forcing.history), SAVED_DOUBLE, DOUBLES(ForceHistory), true},

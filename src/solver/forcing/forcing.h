@@ -13,7 +13,7 @@ typedef struct {
     // square.
     double age, work, band_square_integral;
     double strength; // the mean square of a correlated random force
-    double peak;     // the largest value so far of a formula in t
+    double peak;     // the largest amplitude so far of a formula in t
 } ForceHistory;
 
 // What follows from the settings, and for a formula from Forcing.time.

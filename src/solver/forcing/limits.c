@@ -10,10 +10,14 @@ static const double largest_gain = 0.1;
 // A random force is constant during a step. That is as good as noise only to modes that remember
 // longer, so this is the most that a step may be, times the rate at which they or the force forget.
 static const double largest_forgetting = 0.25;
-// A formula in t may stray from a straight line by this part of its peak: sin(t) gets dt < 0.16.
+// A formula in t may stray from a straight line by this part of its amplitude: sin(t) gets dt < 0.16.
 static const double largest_bend = 0.003;
+// A force that fades is judged on its present size, down to this part of its largest.
+static const double faintest_force = 1e-4;
+static const double round_off = 1e-13; // of its values
 // No step resolves a jump, so one is crossed by a step this much shorter than the others.
 static const double jump_step = 1e-5;
+static const double clock_resolution = 1e-11; // but the clock must still show it
 // Nor does a force need resolving that moves nothing by more cells than this.
 static const double negligible_push = 1e-20;
 // A long step is also searched for pulses, at times that lie this part of the clock's reading
@@ -51,9 +55,26 @@ typedef struct {
 static const double uneven_parts[] = {0.17, 0.5, 0.79};
 static const Times few_times = {COUNT_OF(uneven_parts), uneven_parts};
 
+// The largest of each over the probes and the times.
 typedef struct {
-    double peak, bend;
+    double peak, last_peak; // of the absolute value, and of that at the step's end
+    double bend;
+    double highest[3], negated_lowest[3]; // by component
 } Course;
+
+static void note_value(Course *course, int component, double value) {
+    course->peak = fmax(course->peak, fabs(value));
+    course->highest[component] = fmax(course->highest[component], value);
+    course->negated_lowest[component] = fmax(course->negated_lowest[component], -value);
+}
+
+// Half of its range. A large uniform part says nothing of how well the rest is resolved.
+static double amplitude_of(const Course *course) {
+    double amplitude = 0;
+    for (int c = 0; c < 3; c++)
+        amplitude = fmax(amplitude, (course->highest[c] + course->negated_lowest[c]) / 2);
+    return amplitude;
+}
 
 static Status probe_point(const Flow *flow, const FieldSource *source, int component,
                           const Region *point, double dt, Times times, Course *course) {
@@ -61,11 +82,13 @@ static Status probe_point(const Flow *flow, const FieldSource *source, int compo
     double first, last, value;
     TRY(source->fill(source->context, 0, component, point, now, &first));
     TRY(source->fill(source->context, 0, component, point, now + dt, &last));
-    course->peak = fmax(course->peak, fmax(fabs(first), fabs(last)));
+    note_value(course, component, first);
+    note_value(course, component, last);
+    course->last_peak = fmax(course->last_peak, fabs(last));
     for (int i = 0; i < times.count; i++) {
         const double part = times.parts ? times.parts[i] : (i + 0.5) / times.count;
         TRY(source->fill(source->context, 0, component, point, now + part * dt, &value));
-        course->peak = fmax(course->peak, fabs(value));
+        note_value(course, component, value);
         course->bend = fmax(course->bend, fabs(value - (first + part * (last - first))));
     }
     return STATUS_OK;
@@ -93,9 +116,10 @@ static Status probe_share(const Flow *flow, int group, const Field *field, doubl
 
 static Status follow(const Flow *flow, int group, const Field *field, double dt, Times times,
                      Course *course) {
-    *course = (Course){0};
+    *course = (Course){.highest = {-INFINITY, -INFINITY, -INFINITY},
+.negated_lowest = {-INFINITY, -INFINITY, -INFINITY}};
     TRY(status_agree(flow->comm, probe_share(flow, group, field, dt, times, course)));
-    MPI_Allreduce(MPI_IN_PLACE, course, 2, MPI_DOUBLE, MPI_MAX, flow->comm);
+    MPI_Allreduce(MPI_IN_PLACE, course, sizeof *course / sizeof(double), MPI_DOUBLE, MPI_MAX, flow->comm);
     return STATUS_OK;
 }
 
@@ -108,18 +132,19 @@ static Status resolve_formula(Flow *flow, int group, const Field *field, double 
     double *peak = &flow->forcing.history[group].peak;
     const double remaining = stop - flow->clock.time;
     if (isinf(*dt)) *dt = remaining;
-    const double shortest = jump_step * fmax(fmin(*dt, remaining), flow->longest_step);
+    const double shortest = fmax(jump_step * fmax(fmin(*dt, remaining), flow->longest_step), clock_resolution * fabs(flow->clock.time));
     const double spacing = pulse_spacing * fmax(fabs(stop), remaining);
     for (;;) {
         const double trial = fmin(*dt, remaining);
         const Times many_times = {.count = (int)ceil(trial / spacing)};
         Course course, search;
         TRY(follow(flow, group, field, trial, few_times, &course));
-        const double highest = fmax(*peak, course.peak);
-        bool is_smooth = is_straight(flow, course, trial, largest_bend * highest);
+        const double highest = fmax(*peak, amplitude_of(&course));
+        const double present = fmin(highest, fmax(course.peak, faintest_force * highest));
+        bool is_smooth = is_straight(flow, course, trial, largest_bend * present + round_off * course.peak);
         if (is_smooth && many_times.count > few_times.count) {
             TRY(follow(flow, group, field, trial, many_times, &search));
-            is_smooth = is_straight(flow, search, trial, pulse_bend * highest);
+            is_smooth = is_straight(flow, search, trial, pulse_bend * highest + round_off * search.peak);
         }
         if ((is_smooth || trial <= shortest) &&
             trial <= pushing_step(flow, group, course.peak, 0)) {
@@ -138,6 +163,28 @@ double limits_largest_gain(const Flow *flow) {
     return largest;
 }
 
+double limits_random_rate(const Flow *flow) {
+    double rate = -1;
+    for (int g = 0; g < terms_groups(flow->equations.terms); g++) {
+        const Force *force = settings_of_group(flow->settings, g).force;
+        if (force->kind == FORCE_RANDOM) rate = fmax(rate, flow->forcing.summary[g].loss_rate);
+        if (force_is_correlated(force)) rate = fmax(rate, 1 / force->correlation_time);
+    }
+    return rate;
+}
+
+double limits_formula_peak(const Flow *flow, double time) {
+    double peak = 0;
+    for (int g = 0; g < terms_groups(flow->equations.terms); g++) {
+        const Force *force = settings_of_group(flow->settings, g).force;
+        Course course;
+        if (force_varying_terms(force) > 0 &&
+            follow(flow, g, &force->field, time - flow->clock.time, (Times){0}, &course) == STATUS_OK)
+            peak = fmax(peak, course.last_peak);
+    }
+    return peak;
+}
+
 double limits_onset_rate(const Flow *flow) {
     double rate = limits_largest_gain(flow);
     for (int g = 0; g < terms_groups(flow->equations.terms); g++) {
@@ -151,13 +198,7 @@ double limits_onset_rate(const Flow *flow) {
 Status limits_of_forces(Flow *flow, double stop, double *dt) {
     const int groups = terms_groups(flow->equations.terms);
     *dt = fmin(*dt, largest_gain / limits_largest_gain(flow));
-    for (int g = 0; g < groups; g++) {
-        const Force *force = settings_of_group(flow->settings, g).force;
-        if (force->kind == FORCE_RANDOM)
-            *dt = fmin(*dt, largest_forgetting / flow->forcing.summary[g].loss_rate);
-        if (force_is_correlated(force))
-            *dt = fmin(*dt, largest_forgetting * force->correlation_time);
-    }
+    if (limits_random_rate(flow) > 0) *dt = fmin(*dt, largest_forgetting / limits_random_rate(flow));
     for (int g = 0; g < groups; g++) {
         const Force *force = settings_of_group(flow->settings, g).force;
         if (force_varying_terms(force) > 0) TRY(resolve_formula(flow, g, &force->field, stop, dt));

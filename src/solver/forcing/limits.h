@@ -12,3 +12,9 @@ double limits_largest_gain(const Flow *flow);
 
 // The fastest rate at which the forces would change a fluid at rest.
 double limits_onset_rate(const Flow *flow);
+
+// The fastest rate at which a random force, or the modes that it drives, forget; -1 without one.
+double limits_random_rate(const Flow *flow);
+
+// Collective. The largest value of any force's formulas in t, at some of the grid's points.
+double limits_formula_peak(const Flow *flow, double time);

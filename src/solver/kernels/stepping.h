@@ -88,7 +88,7 @@ INLINE void finish_step_sums(Flow *flow, const ColumnBatch *batch, const ColumnW
     if (!flow->stage.recipe.estimates || !(is_first || rule == RULE_LAST)) return;
     UNROLLED for (int sum = 0; sum < STEP_SUMS; sum++) {
         if (is_first == (sum < STEP_ERROR))
-            column_sum_finish(&column->totals[sum], waves, flow, batch,
+            column_sum_finish(&column->estimate.totals[sum], waves, flow, batch,
                               flow->first_step_sum + group * STEP_SUMS + sum);
     }
 }
@@ -122,7 +122,7 @@ INLINE void act_on_column(Terms terms, Action action, Recipe recipe, Flow *flow,
             w.k[terms.dims - 1] = -w.k[terms.dims - 1];
         } else {
             w = wavevector_at(&waves, place);
-            if (action == ADVANCE) weigh_mode(terms, equations, &recipe, &w, groups);
+            if (action == ADVANCE) weigh_mode(terms, equations, stage, &recipe, &w, groups);
         }
         if (mode.shifted && action != LOAD)
             mode.products_shift = column_phase(&stage->products_shift, batch.column, place);

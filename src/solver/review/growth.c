@@ -5,10 +5,11 @@
 // times in each doubling, and doubles on, is one that advection cannot stop. Its step shrinks as it
 // grows.
 #include "base/words.h"
+#include "solver/forcing/limits.h"
 #include "solver/review/review.h"
 
 static const double least_doublings = 3, least_turnovers = 300;
-// A formula in t may itself grow for a long time and then level off, so it gets more patience.
+// A formula in t that levels off may yet have grown for a long time, so it gets more patience.
 static const double varying_force_patience = 100;
 // Each doubling takes as long as the last in exponential growth, and twice as long in linear
 // growth.
@@ -80,25 +81,38 @@ static Status refuse(const Flow *flow, int group) {
                 cause_of(flow, group).text);
 }
 
-// How many steps the rest of the run would take; 0 if losses may yet end the growth.
+// How many steps the rest of the run would take.
 static double steps_to_come(const Flow *flow, const GrowthRecord *record, double remaining) {
     const double speed = equations_least_speed(&flow->equations, record->square);
     if (record->slowing <= exponential_slowing)
         return speed * expm1(record->rate * remaining) / record->rate;
-    if (record->loss_rate * remaining > 1) return 0;
     return speed * remaining * (1 + record->rate * remaining / 2);
 }
 
-Status flow_check_growth(const Flow *flow, double end) {
+static bool force_grows_on(const Flow *flow, double end) {
+    const double now = flow->clock.time, midway = limits_formula_peak(flow, (now + end) / 2);
+    return limits_formula_peak(flow, end) > 1.5 * midway && midway > limits_formula_peak(flow, now);
+}
+
+static bool runs_away(const Flow *flow, const GrowthRecord *record, double end) {
     const Equations *equations = &flow->equations;
-    const double patience = equations->has_varying_force ? varying_force_patience : 1;
-    for (int g = 0; g < terms_vectors(equations->terms); g++) {
+    const double remaining = end - record->time;
+    const double turnovers =
+        sqrt(record->square) * equations_least_wavenumber(equations) * M_LN2 / record->rate;
+    if (!(turnovers > least_turnovers && steps_to_come(flow, record, remaining) > most_steps))
+        return false;
+    if (force_grows_on(flow, end)) return true;
+    if (equations->has_varying_force && turnovers < varying_force_patience * least_turnovers)
+        return false;
+    // Losses catch up with a steady push, but never with exponential growth.
+    return record->slowing <= exponential_slowing || record->loss_rate * remaining <= 1;
+}
+
+Status flow_check_growth(const Flow *flow, double end) {
+    for (int g = 0; g < terms_vectors(flow->equations.terms); g++) {
         const GrowthRecord *record = &flow->growth[g];
-        if (record->time != flow->clock.time || record->doublings < least_doublings) continue;
-        const double turnovers =
-            sqrt(record->square) * equations_least_wavenumber(equations) * M_LN2 / record->rate;
-        if (turnovers > patience * least_turnovers &&
-            steps_to_come(flow, record, end - record->time) > most_steps)
+        const bool has_just_doubled = record->time == flow->clock.time;
+        if (has_just_doubled && record->doublings >= least_doublings && runs_away(flow, record, end))
             return refuse(flow, g);
     }
     return STATUS_OK;

@@ -68,9 +68,7 @@ void resolution_review(Flow *flow, Means means) {
 }
 
 // whorl-post reads these lines.
-void flow_log_resolution(Flow *flow) {
-    Means means;
-    flow_measure(flow, flow->state, means);
+void resolution_log(Flow *flow, Means means) {
     // The present state counts in a copy, so that where a run pauses changes nothing later.
     ResolutionRecord record = flow->resolution;
     check(flow, means, &record);

@@ -6,6 +6,9 @@
 // Adds a check to Flow.resolution, and warns, once in a process, if it fails.
 void resolution_review(Flow *flow, Means means);
 
+// Logs Flow.resolution, with one more check that it does not keep.
+void resolution_log(Flow *flow, Means means);
+
 // Follows each field's doublings, for flow_check_growth.
 void growth_review(Flow *flow, Means means);
 
@@ -16,5 +19,6 @@ Status growth_explain_overflow(const Flow *flow);
 // given the rms of every group.
 double rounding_of_step(const Flow *flow, const Clock *clock, const double *rms, int group);
 
-// Warns, once in a process, where single precision cannot follow the flow.
-void rounding_review(Flow *flow, Means means);
+// Warns, once in a process, where single precision cannot follow the flow. `is_last` if the
+// job ends with this state.
+void rounding_review(Flow *flow, Means means, bool is_last);

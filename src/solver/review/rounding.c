@@ -40,24 +40,26 @@ static bool changes_too_slowly(const Flow *flow, const double *means, int group)
            steps * fmin(change, FLT_EPSILON) > noticeable;
 }
 
-static const char *limit_met(const Flow *flow, const double *means, int group) {
+static const char *limit_met(const Flow *flow, const double *means, int group, bool is_last) {
     const double square = means[MEAN_SQUARE], variance = means[MEAN_VARIANCE];
     const bool is_start = flow->clock.step == 0;
     if (is_start && square > 0 && square < least_rms * least_rms)
         return "is so small that its squares underflow";
     // Less than one round-off is a uniform field.
     if (variance < FLT_EPSILON * FLT_EPSILON * square) return NULL;
-    if (is_start && variance < least_fluctuation * least_fluctuation * square)
+    // Any field may fade towards its mean, or pass through a faint state on its way up.
+    const bool is_driven = settings_of_group(flow->settings, group).force->kind != FORCE_NONE;
+    if ((is_start || (is_last && is_driven)) && variance < least_fluctuation * least_fluctuation * square)
         return "fluctuates so little about its mean that the fluctuations keep few digits";
     if (changes_too_slowly(flow, means, group))
         return "changes so little in a step that round-off swallows the change";
     return NULL;
 }
 
-void rounding_review(Flow *flow, Means means) {
+void rounding_review(Flow *flow, Means means, bool is_last) {
     if (flow->layout->variant.precision != PRECISION_SINGLE) return;
     for (int g = 0; g < terms_groups(flow->equations.terms) && !flow->warned_of_precision; g++) {
-        const char *limit = limit_met(flow, means[g], g);
+        const char *limit = limit_met(flow, means[g], g, is_last);
         if (!limit) continue;
         log_warning("single precision cannot follow this flow at t = %.6g: %s %s. Use "
                     "run.precision: double",

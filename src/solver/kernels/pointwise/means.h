@@ -21,12 +21,17 @@ INLINE Lane flux_along(int dims, const double direction[3], const Cell *vector, 
     return sum;
 }
 
-// Whether a mode lies in the outer tenth of those that are kept.
-INLINE LaneBits is_near_cutoff(const Wavevector *w, const Equations *equations) {
+// The square of a mode's distance from the origin, in units of the cutoff along each axis.
+INLINE Lane cutoff_distance_squared(const Wavevector *w, const Equations *equations) {
     Lane squared = splat(0);
     UNROLLED for (int i = 0; i < 3; i++) {
         const Lane scaled = w->k[i] * (Real)equations->inverse_cutoff[i];
         squared = madd(scaled, scaled, squared);
     }
-    return squared > (Real)0.81;
+    return squared;
+}
+
+// Whether a mode lies in the outer tenth of those that are kept.
+INLINE LaneBits is_near_cutoff(const Wavevector *w, const Equations *equations) {
+    return cutoff_distance_squared(w, equations) > (Real)0.81;
 }

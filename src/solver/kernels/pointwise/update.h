@@ -1,33 +1,25 @@
 // A stage of the time scheme, for one mode. stage.h says what the arrays hold.
 #pragma once
 
-#include "solver/kernels/pointwise/means.h"
+#include "solver/kernels/pointwise/estimate.h"
 #include "solver/kernels/pointwise/slope.h"
 #include "solver/kernels/pointwise/weights.h"
 
 // What one group keeps on its way down a column.
 typedef struct {
     Weights weights;
-    ColumnSum totals[STEP_SUMS];
+    Estimate estimate;
 } GroupColumn;
 
 // One mode of one group.
 typedef struct {
     int components;
     const Wavevector *w;
-    const Equations *equations;
     const Recipe *recipe;
     const Cell *slope;
     Cell *state, *sum;
     GroupColumn *column;
 } Update;
-
-INLINE void add_to_parts(const Update *u, int sum, Lane whole, Lane tail) {
-    ColumnSum *totals = u->column->totals + sum;
-    column_sum_add(&totals[PART_WHOLE], lane_select(u->w->squared > 0, whole, splat(0)));
-    column_sum_add(&totals[PART_TAIL],
-                   lane_select(is_near_cutoff(u->w, u->equations), tail, splat(0)));
-}
 
 INLINE void first_stage(const Update *u, Cell *next) {
     const Weights *weights = &u->column->weights;
@@ -38,7 +30,7 @@ INLINE void first_stage(const Update *u, Cell *next) {
     project_group(u->components, u->w, next);
     if (u->recipe->estimates) {
         const Lane change = mean_square(next, u->components);
-        add_to_parts(u, STEP_CHANGE, change, change);
+        estimate_add(&u->column->estimate, STEP_CHANGE, change, change);
     }
     const bool is_last_next = u->recipe->rule == RULE_RK2_FIRST;
     UNROLLED for (int c = 0; c < u->components; c++) {
@@ -82,16 +74,16 @@ INLINE void third_stage(const Update *u, Cell *next) {
 }
 
 INLINE void add_estimate(const Update *u, const Cell *next) {
-    const Lane *counts = u->column->weights.error;
+    Estimate *estimate = &u->column->estimate;
     Cell errors[3];
     UNROLLED for (int c = 0; c < u->components; c++) {
         errors[c] = cell_subtract(next[c], cell_load(&u->sum[c]));
     }
     const Lane error = mean_square(errors, u->components);
     const Lane square = mean_square(next, u->components);
-    add_to_parts(u, STEP_ERROR, counts[PART_WHOLE] * error, counts[PART_TAIL] * error);
-    add_to_parts(u, STEP_VARIANCE, square, square);
-    column_sum_add(&u->column->totals[STEP_SQUARE], square);
+    estimate_add(estimate, STEP_ERROR, estimate->in_whole * error, estimate->in_band * error);
+    estimate_add(estimate, STEP_VARIANCE, square, square);
+    column_sum_add(&estimate->totals[STEP_SQUARE], square);
 }
 
 // The state has gathered the slopes' gradient parts. It now loses those, and its round-off's too,
@@ -124,10 +116,16 @@ INLINE void advance_group(Update u, int components, int field, const Mode *mode)
     UNROLLED for (int c = 0; c < components; c++) put_out(mode, field + c, next[c]);
 }
 
-INLINE void weigh_mode(Terms terms, const Equations *equations, const Recipe *recipe,
-                       const Wavevector *w, GroupColumn *groups) {
-    for (int g = 0; g < terms_groups(terms); g++)
-        weigh_stage(recipe, loss_rate(&equations->groups[g], w), &groups[g].weights);
+INLINE void weigh_mode(Terms terms, const Equations *equations, const Stage *stage,
+                       const Recipe *recipe, const Wavevector *w, GroupColumn *groups) {
+    const bool is_last = recipe->rule == RULE_LAST;
+    for (int g = 0; g < terms_groups(terms); g++) {
+        const Lane rate = loss_rate(&equations->groups[g], w);
+        weigh_stage(recipe, rate, &groups[g].weights);
+        if (!recipe->estimates || !(is_last || rule_is_first(recipe->rule))) continue;
+        estimate_place(&groups[g].estimate, w, equations);
+        if (is_last) estimate_weigh(&groups[g].estimate, recipe, stage->fading[g], rate);
+    }
 }
 
 // `groups` have been weighed for this mode.
@@ -136,7 +134,7 @@ INLINE void advance_mode(Terms terms, const Equations *equations, const Stage *s
                          GroupColumn *groups) {
     Cell slope[MAX_FIELDS];
     mode_slope(terms, equations, stage, w, mode, slope);
-    Update update = {0, w, equations, recipe, slope, mode->state, mode->sum, groups};
+    Update update = {0, w, recipe, slope, mode->state, mode->sum, groups};
     for (int v = 0; v < terms_vectors(terms); v++, update.column++)
         advance_group(update, terms.dims, v * terms.dims, mode);
     for (int s = 0; s < terms.scalars; s++, update.column++)

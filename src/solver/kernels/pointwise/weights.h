@@ -13,7 +13,6 @@ typedef struct {
 // A rule sets only the members that it uses in update.h.
 typedef struct {
     Change stage, state, sum; // of what is put out, and of what is left in those two arrays
-    Lane error[PARTS];        // what the square of a mode's estimate counts for
 } Weights;
 
 INLINE void weigh_first(Lane rate, double lead, Weights *weights) {
@@ -57,19 +56,11 @@ INLINE void weigh_rk3_second(Lane rate, double dt, Weights *weights) {
     weights->state.last = splat(0); // that share is the third slope's
 }
 
-// A damped mode forgets its errors, so they count for less. In a mode that the step damps many
-// times over, the guess is also far worse than the result, which follows the last slope.
 INLINE void weigh_last(Lane rate, const Recipe *recipe, Weights *weights) {
-    const SchemeWeights *scheme = &recipe->scheme;
-    const Lane damping = rate * (Real)recipe->dt;
-    const Phi whole = phi_doubled(phi_of(damping * (Real)0.5));
-    weights->state.last = madd(whole.second, splat((Real)(recipe->dt * scheme->last_weight[0])),
-                               whole.third * (Real)(recipe->dt * scheme->last_weight[1]));
-    if (!recipe->estimates) return;
-    const Lane trust = (whole.first * whole.first) * (whole.first * whole.first);
-    weights->error[PART_WHOLE] = madd(trust, splat((Real)scheme->least_weight),
-                                      trust / madd(damping, splat((Real)scheme->memory), splat(1)));
-    weights->error[PART_TAIL] = 1 / madd(damping, splat(TAIL_MEMORY), splat(1));
+    const double *factors = recipe->scheme.last_weight, dt = recipe->dt;
+    const Phi whole = phi_doubled(phi_of(rate * (Real)(dt / 2)));
+    weights->state.last = madd(whole.second, splat((Real)(dt * factors[0])),
+                               whole.third * (Real)(dt * factors[1]));
 }
 
 INLINE void weigh_stage(const Recipe *recipe, Lane rate, Weights *weights) {
