@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 
 enum { COMPARED = 64 }; // characters of each word
+enum { MOST_SLIPS = 3, LETTERS_PER_SLIP = 3 };
 
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
@@ -30,8 +31,28 @@ static int edit_distance(const char *a, const char *b) {
 }
 
 void nearest_offer(Nearest *nearest, const char *word) {
+    words_list(&nearest->offered, ", ", "%s", word);
     const int distance = edit_distance(nearest->typed, word);
     if (nearest->word && distance >= nearest->distance) return;
     nearest->word = word;
     nearest->distance = distance;
+}
+
+bool nearest_is_close(const Nearest *nearest) {
+    if (!nearest->word) return false;
+    const int64_t longer = max64((int64_t)strlen(nearest->typed), (int64_t)strlen(nearest->word));
+    return nearest->distance <= min64(MOST_SLIPS, longer / LETTERS_PER_SLIP);
+}
+
+WordList nearest_advice(const Nearest *nearest, const char *kind) {
+    WordList advice = {0};
+    if (nearest_is_close(nearest))
+        words_list(&advice, "", "the nearest valid %s is '%s'", kind, nearest->word);
+    else if (nearest->offered.count > 1)
+        words_list(&advice, "", "the valid %ss are %s", kind, nearest->offered.text);
+    else if (nearest->word)
+        words_list(&advice, "", "the only valid %s is %s", kind, nearest->word);
+    else
+        words_list(&advice, "", "no %s is valid here", kind);
+    return advice;
 }

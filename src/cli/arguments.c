@@ -4,8 +4,11 @@
 #include <getopt.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/nearest.h"
 #include "base/numbers.h"
 
 // Keeps the codes of long options clear of letters.
@@ -64,12 +67,31 @@ static Status take(int code, const char **assignments, Arguments *arguments) {
     return STATUS_OK;
 }
 
-static Status refuse_option(int code, char **argv) {
+WordList arguments_advise(const char *word, const struct option *options) {
+    char name[64];
+    word += strspn(word, "-");
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    Nearest nearest = {.typed = name};
+    WordList all = {0}, advice = {0};
+    for (const struct option *option = options; option->name; option++) {
+        nearest_offer(&nearest, option->name);
+        words_list(&all, ", ", "--%s", option->name);
+    }
+    if (nearest_is_close(&nearest))
+        words_list(&advice, "", "the nearest valid option is --%s", nearest.word);
+    else
+        words_list(&advice, "", "it takes %s", all.count > 0 ? all.text : "none");
+    return advice;
+}
+
+static Status refuse_option(int code, char **argv, const struct option *options) {
     const char letter[] = {'-', (char)optopt, '\0'};
     const char *word = optopt > 0 && optopt < LONG ? letter : argv[optind - 1];
     if (code == ':') return FAIL(STATUS_INPUT, "%s needs a value", word);
-    return FAIL(STATUS_INPUT, "whorl %s has no option %s; see whorl %s --help", argv[0], word,
-                argv[0]);
+    if (optopt >= LONG)
+        return FAIL(STATUS_INPUT, "%.*s takes no value", (int)strcspn(word, "="), word);
+    return FAIL(STATUS_INPUT, "whorl %s has no option %s; %s; see whorl %s --help", argv[0], word,
+                arguments_advise(word, options).text, argv[0]);
 }
 
 Status arguments_parse(int argc, char **argv, unsigned allowed, const char *operand, Arena *arena,
@@ -83,7 +105,7 @@ Status arguments_parse(int argc, char **argv, unsigned allowed, const char *oper
 
     const char *letters = allowed & OPTION_OUTPUT ? ":o:" : ":";
     for (int code = 0; (code = getopt_long(argc, argv, letters, options, NULL)) != -1;)
-        TRY(code == '?' || code == ':' ? refuse_option(code, argv)
+        TRY(code == '?' || code == ':' ? refuse_option(code, argv, options)
                                        : take(code, assignments, arguments));
     if (optind == argc)
         return FAIL(STATUS_INPUT, "whorl %s needs %s; see whorl %s --help", argv[0], operand,

@@ -1,7 +1,9 @@
 // The command lines of `run`, `check` and `info`.
 #pragma once
 
-#include "base/memory.h"
+#include <getopt.h>
+
+#include "base/words.h"
 #include "fft/model.h"
 #include "io/case/case.h"
 
@@ -29,6 +31,10 @@ typedef struct {
 // Refuses options that are not in the set `allowed`. `operand` says what the path should be.
 Status arguments_parse(int argc, char **argv, unsigned allowed, const char *operand, Arena *arena,
                        Arguments *arguments);
+
+// The end of a message about an unknown option, typed as in --ouptut=out: the nearest of `options`
+// if it is close, and otherwise all of them.
+WordList arguments_advise(const char *word, const struct option *options);
 
 // Reads the value of `option` as a whole number from `least` to `most`.
 Status arguments_count(const char *option, const char *text, int64_t least, int64_t most,

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/nearest.h"
 #include "base/ranks.h"
 #include "cli/commands.h"
 #include "cli/shipped.h"
@@ -35,10 +36,12 @@ static Status check_is_same(const char *path, const char *text) {
 
 static Status write_case(const char *name) {
     const ShippedCase *shipped = shipped_cases;
-    while (shipped->name && strcmp(shipped->name, name) != 0)
-        shipped++;
+    Nearest nearest = {.typed = name};
+    for (; shipped->name && strcmp(shipped->name, name) != 0; shipped++)
+        nearest_offer(&nearest, shipped->name);
     if (!shipped->name)
-        return FAIL(STATUS_INPUT, "there is no shipped case '%s'; whorl init lists them", name);
+        return FAIL(STATUS_INPUT, "there is no shipped case '%s'; %s; whorl init describes them",
+                    name, nearest_advice(&nearest, "name").text);
     const Path path = path_of("%s.yaml", name);
     TRY(file_exists(path.text) ? check_is_same(path.text, shipped->text)
                                : file_replace(path.text, shipped->text));

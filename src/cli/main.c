@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/nearest.h"
 #include "base/numbers.h"
 #include "base/version.h"
 #include "cli/commands.h"
@@ -48,6 +49,14 @@ static const Command *find_command(const char *name) {
     return NULL;
 }
 
+static Status refuse_command(const char *name) {
+    Nearest nearest = {.typed = name};
+    for (int i = 0; i < COUNT_OF(commands); i++)
+        nearest_offer(&nearest, commands[i].name);
+    return FAIL(STATUS_INPUT, "there is no command '%s'; %s; see whorl --help", name,
+                nearest_advice(&nearest, "command").text);
+}
+
 static bool asks_for_help(int argc, char **argv) {
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) return true;
@@ -74,9 +83,7 @@ static Status perform(const Command *command, int argc, char **argv) {
     int threading = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
     if (ranks_index(MPI_COMM_WORLD) == 0) console_open();
-    const Status status =
-        command ? command->perform(argc, argv)
-                : FAIL(STATUS_INPUT, "there is no command '%s'; see whorl --help", argv[0]);
+    const Status status = command ? command->perform(argc, argv) : refuse_command(argv[0]);
     console_close(status);
     MPI_Finalize();
     return status;

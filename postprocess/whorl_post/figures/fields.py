@@ -167,8 +167,7 @@ class Colours:
             high = max(-low, high) or 1
             low = -high
         name = self.map or ("RdBu_r" if is_signed else "magma" if low + high > 0 else "magma_r")
-        if name not in colormaps:
-            raise InputError(f"Matplotlib has no colour map '{name}'")
+        require(name, colormaps, "colour map", "Matplotlib")
         # A few intense structures would leave all else black on a linear scale.
         if not self.limits and 0 <= low < high / 20 and np.median(values) < high / 6:
             return ScalarMappable(PowerNorm(0.5, low, high), name)

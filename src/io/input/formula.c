@@ -108,8 +108,8 @@ static Status refuse_name(const Scan *scan, size_t length) {
         if (scan->allowed & 1U << i) nearest_offer(&nearest, variable_names[i]);
     for (int i = 0; evaluator_function(i); i++)
         nearest_offer(&nearest, evaluator_function(i));
-    status_set_message("is not a constant, a variable or a function; the nearest is '%s'",
-                       nearest.word);
+    status_set_message("is not a constant, a variable or a function; %s",
+                       nearest_advice(&nearest, "name").text);
     return refuse_token(scan, length, status_message());
 }
 

@@ -42,7 +42,7 @@ WordList key_unknown(const Key *keys, const char *name, const FlowSettings *flow
     WordList text = {0};
     words_list(&text, "", "unknown key '%s'", words_excerpt(name).text);
     if (flow) words_list(&text, ", ", "and not a name in physics.scalars");
-    words_list(&text, "; ", "the nearest valid key is '%s'", nearest.word);
+    words_list(&text, "; ", "%s", nearest_advice(&nearest, "key").text);
     const WordList elsewhere = key_whereabouts(name);
     if (elsewhere.count > 0) words_list(&text, ". ", "Did you mean %s?", elsewhere.text);
     if (isdigit((unsigned char)name[0]))

@@ -49,6 +49,13 @@ Status resolve_constants(Reader *reader, Node *node, void *target) {
     return STATUS_OK;
 }
 
+static Status refuse_unused(const Node *node, const char *fault, const Nearest *used) {
+    if (nearest_is_close(used))
+        return REFUSE(node, "%s; the nearest in use is '%s'", fault, used->word);
+    if (used->word) return REFUSE(node, "%s; those in use are %s", fault, used->offered.text);
+    return REFUSE(node, "%s", fault);
+}
+
 // Else a slip in --set constants.NAME would make a whole sweep repeat one run.
 Status require_added_constants_used(Reader *reader, const Node *constants) {
     const Constant *items = reader->constants.items;
@@ -58,9 +65,7 @@ Status require_added_constants_used(Reader *reader, const Node *constants) {
         Nearest nearest = {.typed = node->name};
         for (int j = 0; j < reader->constants.count; j++)
             if (items[j].is_used) nearest_offer(&nearest, items[j].name);
-        if (!nearest.word) return REFUSE(node, "no formula uses this constant");
-        return REFUSE(node, "no formula uses this constant; the nearest in use is '%s'",
-                      nearest.word);
+        return refuse_unused(node, "no formula uses this constant", &nearest);
     }
     return STATUS_OK;
 }
@@ -96,10 +101,8 @@ Status require_added_scalars_used(const Reader *reader, const Node *scalars) {
         for (int j = 0; j < flow->scalar_count; j++)
             if (!stays_zero(&flow->scalars[j])) nearest_offer(&nearest, flow->scalars[j].name);
         if (nearest.word)
-            return REFUSE(node,
-                          "this new scalar has no initial field, force or gradient; the nearest in "
-                          "use is '%s'",
-                          nearest.word);
+            return refuse_unused(node, "this new scalar has no initial field, force or gradient",
+                                 &nearest);
     }
     return STATUS_OK;
 }

@@ -54,15 +54,12 @@ static int list_offers(const FlowSettings *flow, Offer *list) {
 }
 
 static Status refuse_field(const Node *node, const Offer *list, int count) {
-    WordList groups = {0};
     Nearest nearest = {.typed = node->text};
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         if (i == 0 || strcmp(list[i].group, list[i - 1].group) != 0)
-            words_list(&groups, ", ", "%s", list[i].group);
-        nearest_offer(&nearest, list[i].group);
-    }
-    return REFUSE(node, "this case has no field '%s'; the nearest is '%s', of %s",
-                  words_excerpt(node->text).text, nearest.word, groups.text);
+            nearest_offer(&nearest, list[i].group);
+    return REFUSE(node, "this case has no field '%s'; %s", words_excerpt(node->text).text,
+                  nearest_advice(&nearest, "field").text);
 }
 
 static Status add_dataset(const Node *node, const Offer *offer, SnapshotStream *stream) {
