@@ -11,17 +11,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from whorl_post.errors import InputError, require
-from whorl_post.figures import fields, series, spectra, statistics
+from whorl_post.figures import fields, fluxes, published, series, spectra, statistics
 from whorl_post.figures.fields import Colours, Cut, Picture
+from whorl_post.figures.legend import add_legend
 from whorl_post.figures.series import Runs, join
-from whorl_post.figures.style import INK, add_legend, house_style, literal, new_figure
+from whorl_post.figures.style import house_style, literal, new_figure
 from whorl_post.reading.reference import read_reference
 from whorl_post.reading.run import Run
+from whorl_post.reading.tables import Array
 
 SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 CURVES = ("budget", "spectrum", "compensated", "flux", "pdf", "structure")
 CURVE_SIZE = (4.8, 3.4)
-MOST_MARKERS = 60
 MOST_PIXELS = 10**8
 
 
@@ -55,6 +56,11 @@ class Published:
     columns: tuple[str, str] | None
     label: str
 
+    def read(self, x: str, y: str) -> tuple[Array, Array]:
+        """The chosen columns, or else those of the quantities `x` and `y`."""
+        table = read_reference(self.path)
+        return table.pick(*self.columns) if self.columns else table.guess(x, y)
+
 
 @dataclass(frozen=True)
 class Plot:
@@ -71,6 +77,8 @@ class Plot:
 def draw_curves(axes: Axes, runs: Runs, plot: Plot) -> tuple[str, str]:
     """Returns what a reference's columns would be called."""
     kind, _, detail = plot.quantity.partition(":")
+    if detail and kind in ("budget", "compensated"):
+        raise InputError(f"{kind} is of the kinetic energy alone; leave out ':{detail}'")
     match kind:
         case "spectrum":
             spectra.draw_spectrum(axes, runs, detail or "energy", plot.times)
@@ -79,7 +87,7 @@ def draw_curves(axes: Axes, runs: Runs, plot: Plot) -> tuple[str, str]:
             spectra.draw_compensated(axes, runs, plot.times)
             return "k", kind
         case "flux":
-            spectra.draw_flux(axes, runs, detail or kind, plot.times)
+            fluxes.draw_flux(axes, runs, detail or kind, plot.times)
             return "k", detail or kind
     if plot.times:
         raise InputError(f"--time chooses among spectra and snapshots, not for {plot.quantity}")
@@ -97,25 +105,34 @@ def draw_curves(axes: Axes, runs: Runs, plot: Plot) -> tuple[str, str]:
     return "time", plot.quantity.split(",")[0]
 
 
+def titled_figure(plot: Plot, size: tuple[float, float]) -> Figure:
+    figure = new_figure(*(plot.size or size))
+    if plot.title:
+        figure.suptitle(literal(plot.title))
+    return figure
+
+
 def curve_figure(runs: Runs, plot: Plot) -> Figure:
-    figure = new_figure(*(plot.size or CURVE_SIZE))
+    figure = titled_figure(plot, CURVE_SIZE)
     axes = figure.subplots()
     names = draw_curves(axes, runs, plot)
     if plot.references and len(runs) == 1 and not axes.get_legend_handles_labels()[1]:
         axes.lines[0].set_label("Whorl")
-    for number, published in enumerate(plot.references):
-        table = read_reference(published.path)
-        x, y = table.pick(*published.columns) if published.columns else table.guess(*names)
-        style = {"color": INK, "markersize": 3.5, "markerfacecolor": "none", "markeredgewidth": 0.7}
-        [line] = axes.plot(x, y, "os^Dv"[number % 5], label=literal(published.label), zorder=1.8)
-        line.set(markevery=max(1, x.size // MOST_MARKERS), **style)
+    marks = [
+        published.draw_points(axes, *each.read(*names), each.label, number)
+        for number, each in enumerate(plot.references)
+    ]
     if plot.logarithmic:
         axes.set_yscale("log")
+    for line in marks:
+        published.make_room(axes, line)
     if plot.view.colours.limits:
         axes.set_ylim(plot.view.colours.limits)
     if plot.x_limits:
         axes.set_xlim(plot.x_limits)
-    add_legend(axes)
+    for line, each in zip(marks, plot.references, strict=True):
+        published.thin_and_warn(axes, line, each.path)
+    add_legend(figure, may_grow=plot.size is None)
     return figure
 
 
@@ -139,8 +156,7 @@ def field_figure(runs: Runs, plot: Plot) -> Figure:
         for state, cuts in product(states, panels):
             pictures.append(Picture.read(state, plot.quantity, cuts))
             titles.append(join(label, pictures[-1].place))
-    size = plot.size or fields.row_figure_size(pictures, 2.2 + 2.8 * len(pictures))
-    figure = new_figure(*size)
+    figure = titled_figure(plot, fields.row_figure_size(pictures, 2.2 + 2.8 * len(pictures)))
     scale = view.colours.fit(pictures)
     fields.draw_row(figure, pictures, titles, fields.field_label(data, plot.quantity), scale)
     return figure
@@ -158,8 +174,6 @@ def save_plot(runs: Runs, plot: Plot, path: Path, dpi: float) -> None:
         figure = curve_figure(runs, plot) if kind in curves else field_figure(runs, plot)
         if figure.get_size_inches().prod() * dpi**2 > MOST_PIXELS:
             raise InputError(f"the figure would have over {MOST_PIXELS:,} pixels; lower --dpi")
-        if plot.title:
-            figure.suptitle(literal(plot.title))
         options: dict[str, Any] = (
             {"pil_kwargs": {"quality": 90}} if path.suffix in (".jpg", ".jpeg") else {}
         )

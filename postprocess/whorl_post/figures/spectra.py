@@ -1,4 +1,4 @@
-"""Spectra and fluxes against wavenumber."""
+"""Spectra against wavenumber."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -33,12 +33,32 @@ class Spectrum:
     start: float
     end: float
     style: dict[str, Any] = field(default_factory=dict)
+    index: int | None = None  # among the times of the spectra; None for a mean
 
     def box_mean(self, name: str) -> float:
         series = series_of(self.run)
         require(name, series.data_vars, "column", self.run.path)
         times = np.linspace(self.start, self.end, 1000)
         return float(np.interp(times, series.time, series[name]).mean())
+
+    def losses(self, *names: str) -> float:
+        """The sum of those of these box means that the run has."""
+        return sum(self.box_mean(name) for name in names if name in series_of(self.run))
+
+    def small_scale_loss(self) -> float:
+        """The dissipation that a cascade feeds. Drag and hypoviscosity act before it."""
+        return self.losses("viscous_loss", "hyperviscous_loss")
+
+    def viscosity(self) -> float:
+        """From the series, since the settings may give it as a formula."""
+        enstrophy = self.box_mean("enstrophy")
+        return self.box_mean("viscous_loss") / (2 * enstrophy) if enstrophy else 0
+
+    def column(self, name: str) -> Array:
+        """Another column, at the same instant or as the same mean."""
+        if self.index is None:
+            return mean_spectrum(self.run, "", name, {}).values
+        return instant(self.run, "", name, self.index, {}).values
 
 
 def spread(count: int, most: int) -> list[int]:
@@ -76,7 +96,7 @@ def instant(run: Run, label: str, name: str, index: int, style: dict[str, Any]) 
     row = run.spectra[name][index, 1:]
     time = float(row.time)
     return Spectrum(
-        run, join(label, f"$t$ = {time:.4g}"), row.k.values, row.values, time, time, style
+        run, join(label, f"$t$ = {time:.4g}"), row.k.values, row.values, time, time, style, index
     )
 
 
@@ -159,28 +179,22 @@ def draw_spectrum(axes: Axes, runs: Runs, name: str, times: Sequence[float]) -> 
 
 
 def draw_compensated(axes: Axes, runs: Runs, times: Sequence[float]) -> None:
-    """In Kolmogorov's units, or as far towards them as the flows allow."""
+    """In Kolmogorov's units, or as far towards them as the flows allow.
+
+    Both axes are scaled by the same dissipation. With hyperviscosity, that gives no eta.
+    """
     spectra = list(choose(runs, "energy", times))
-    is_dissipative = all(each.box_mean("dissipation") > 0 for each in spectra)
-    has_eta = all(each.box_mean("kolmogorov_scale") > 0 for each in spectra)
+    is_dissipative = all(each.small_scale_loss() > 0 for each in spectra)
+    has_eta = is_dissipative and not any(each.losses("hyperviscous_loss") for each in spectra)
     planar = all(map(is_planar, runs.values()))
     for each in spectra:
         k, values = each.k, each.values * each.k ** (3 if planar else 5 / 3)
         if is_dissipative and not planar:
-            values = values / each.box_mean("dissipation") ** (2 / 3)
+            values = values / each.small_scale_loss() ** (2 / 3)
         if has_eta and not planar:
-            k = k * each.box_mean("kolmogorov_scale")
+            k = k * (each.viscosity() ** 3 / each.small_scale_loss()) ** (1 / 4)
         draw_positive(axes, each, k, values)
     set_logarithmic(axes, 4)
     scaled = r"\varepsilon^{-2/3}\," if is_dissipative else ""
     axes.set_ylabel(r"$k^3\,E(k)$" if planar else rf"${scaled}k^{{5/3}}\,E(k)$")
     axes.set_xlabel(r"$k\eta$" if has_eta and not planar else "Wavenumber $k$")
-
-
-def draw_flux(axes: Axes, runs: Runs, name: str, times: Sequence[float]) -> None:
-    axes.axhline(0, color=GREY, linewidth=0.6)
-    for each in choose(runs, name, times):
-        axes.semilogx(each.k, each.values, label=each.label, **each.style)
-    axes.xaxis.set_minor_formatter(NullFormatter())
-    quantity = r"Energy flux $\Pi(k)$" if name == "flux" else label_of(name)
-    axes.set(xlabel="Wavenumber $k$", ylabel=quantity)

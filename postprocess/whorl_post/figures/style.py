@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib.style
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -100,8 +99,3 @@ def label_of(name: str) -> str:
     words = name.replace("_", " ")
     # Any other name starts with a scalar's, whose case is the user's to choose.
     return words.capitalize() if name.partition("_")[0] in FIRST_WORDS else literal(words)
-
-
-def add_legend(axes: Axes) -> None:
-    if axes.get_legend_handles_labels()[1]:
-        axes.legend(loc="best")

@@ -5,9 +5,10 @@ from typing import Any
 
 import xarray as xr
 
-from whorl_post.figures import fields, series, spectra, statistics
+from whorl_post.figures import fields, fluxes, series, spectra, statistics
 from whorl_post.figures.fields import Colours, Cut, Picture
-from whorl_post.figures.style import add_legend, new_figure
+from whorl_post.figures.legend import add_legend
+from whorl_post.figures.style import new_figure
 from whorl_post.reading.run import Run
 from whorl_post.reading.statistics import time_mean, time_span
 from whorl_post.report.markup import Markup, embed, note, table
@@ -25,7 +26,7 @@ def curve(run: Run, caption: str, draw: Callable[..., None], *arguments: Any) ->
     figure = new_figure(WIDTHS["half"], CURVE_HEIGHT)
     axes = figure.subplots()
     draw(axes, {"": run}, *arguments)
-    add_legend(axes)
+    add_legend(figure, may_grow=False)
     return embed(figure, caption, "half")
 
 
@@ -87,10 +88,10 @@ def show_spectra(run: Run) -> Items:
         if name.endswith("flux"):
             subject = "kinetic energy flux" if name == "flux" else words(name)
             caption = f"The {subject} through k. It is positive towards small scales."
-            yield curve(run, caption, spectra.draw_flux, name, ())
+            yield curve(run, caption, fluxes.draw_flux, name, ())
     if sum(name.endswith(("flux", "_energy", "_variance")) for name in names) % 2:
         caption = "The kinetic energy that each shell gains by advection."
-        yield curve(run, caption, spectra.draw_flux, "transfer", ())
+        yield curve(run, caption, fluxes.draw_flux, "transfer", ())
 
 
 def show_statistics(run: Run) -> Items:
