@@ -5,16 +5,19 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/describe.h"
-#include "cli/preflight.h"
+#include "cli/rehearsal.h"
 #include "fft/line/line.h"
-#include "solver/inputs.h"
+#include "io/output/schedule.h"
+#include "solver/petsc/session.h"
 #include "solver/poisson.h"
+#include "solver/spectra.h"
 
 const char check_help[] =
-    "Usage: whorl check CASE [--set KEY=VALUE]... [--ranks P] [MACHINE]...\n\n"
-    "Validates a case, and prints its settings with the defaults filled in, its layout, its\n"
-    "memory and its cost. Writes nothing.\n\n"
-    "  --set KEY=VALUE   change a key of the case, as for whorl run\n"
+    "Usage: whorl check CASE [OPTION]... [-- PETSC_OPTIONS]\n\n"
+    "Prints a case with the defaults filled in, its layout, its memory and its cost. Refuses what\n"
+    "whorl run would, and says what it left unchecked on a large grid. Writes nothing.\n\n"
+    "  -o DIR, --set KEY=VALUE, --from PATH, --overwrite, -- PETSC_OPTIONS\n"
+    "                    as for whorl run\n"
     "  --ranks P         describe a job of P ranks, which may be meant for another machine\n\n"
     "The predicted step time rests on three figures for one rank, which whorl bench step "
     "measures:\n\n"
@@ -24,24 +27,6 @@ const char check_help[] =
 
 // One core of a cluster whose nodes have 64, and a link of 200 Gbit/s.
 static const Machine typical_machine = {.gflops = 25, .latency = 2, .bandwidth = 0.4};
-
-static Status check_parent(const Case *job, MPI_Comm comm, Checkpoint *parent) {
-    // A parent that is still to be run does not make the case wrong.
-    if (preflight_open_parent(job, comm, parent) != STATUS_OK) {
-        log_warning("this case cannot start yet: %s", status_message());
-        return STATUS_OK;
-    }
-    TRY(checkpoint_check_parent(parent, &job->flow));
-    return preflight_check_times(job, case_start_time(job, parent->facts.time), parent->path.text);
-}
-
-static Status check_start(const Case *job, MPI_Comm comm) {
-    if (!job->from) return preflight_check_times(job, case_start_time(job, 0), "the initial state");
-    Checkpoint parent = {0};
-    const Status status = check_parent(job, comm, &parent);
-    checkpoint_close(&parent);
-    return status;
-}
 
 static void print_layout(const Case *job, const Grid *grid, int ranks, const char *layout,
                          double busiest, double total) {
@@ -111,8 +96,6 @@ static Status check_poisson(const Case *job, int64_t asked_ranks, MPI_Comm comm)
     TRY(poisson_cost(&job->poisson, &options, comm, ranks, &cost));
     if (runs_here(job, asked_ranks))
         TRY(memory_check_fits(comm, ranks_index(comm) < cost.busy_ranks ? cost.memory_bytes : 0));
-    TRY(ON_FIRST_RANK(comm, case_check_inputs(job)));
-    TRY(inputs_review_poisson(&job->poisson, comm));
 
     console_text(case_settings_text(job));
     log_info("\n# Grid: %s points", describe_shape(grid->dims, grid->points).text);
@@ -131,9 +114,8 @@ static Status check_flow(const Case *job, const Arguments *arguments, MPI_Comm c
     TRY(flow_check(&job->flow, comm));
     TRY(flow_cost(&job->flow, &options, comm, ranks, &cost));
     if (runs_here(job, asked_ranks)) TRY(memory_check_fits(comm, cost.memory_bytes));
-    TRY(ON_FIRST_RANK(comm, case_check_inputs(job)));
-    TRY(check_start(job, comm));
-    TRY(inputs_review_flow(&job->flow, case_start_time(job, 0), comm));
+    if (schedule_is_on(&job->output.spectra) || schedule_is_on(&job->output.statistics))
+        TRY(spectra_check(&job->flow, cost.kept_modes));
 
     console_text(case_settings_text(job));
     print_cost(job, ranks, &cost);
@@ -144,19 +126,25 @@ static Status check_flow(const Case *job, const Arguments *arguments, MPI_Comm c
     return STATUS_OK;
 }
 
+static Status check(Run *run, int argc, char **argv) {
+    const unsigned options = OPTION_OUTPUT | OPTION_SET | OPTION_FROM | OPTION_OVERWRITE |
+                             OPTION_RANKS | OPTION_GFLOPS | OPTION_LATENCY | OPTION_BANDWIDTH;
+    TRY(arguments_parse(argc, argv, options, "one case", &run->arena, &run->arguments));
+    TRY(case_load(&run->arguments.request, run->comm, &run->job));
+    // The cost comes first, so that it can be seen before a parent has been run.
+    TRY(run->job->equation == EQUATION_POISSON
+            ? check_poisson(run->job, run->arguments.ranks, run->comm)
+            : check_flow(run->job, &run->arguments, run->comm));
+    return rehearse(run);
+}
+
 Status command_check(int argc, char **argv) {
-    Arena arena = {0};
-    Arguments arguments;
-    Case *job = NULL;
-    Status status = arguments_parse(
-        argc, argv, OPTION_SET | OPTION_RANKS | OPTION_GFLOPS | OPTION_LATENCY | OPTION_BANDWIDTH,
-        "one case", &arena, &arguments);
-    if (status == STATUS_OK) status = case_load(&arguments.request, MPI_COMM_WORLD, &job);
-    if (status == STATUS_OK)
-        status = job->equation == EQUATION_POISSON
-                     ? check_poisson(job, arguments.ranks, MPI_COMM_WORLD)
-                     : check_flow(job, &arguments, MPI_COMM_WORLD);
-    case_destroy(job);
-    arena_free(&arena);
+    Run run = {.comm = MPI_COMM_WORLD};
+    const Status status = check(&run, run_take_petsc_options(argc, argv), argv);
+    log_set_sink(NULL, NULL); // PETSc would warn of options that only a step uses
+    petsc_stop();
+    folder_close(&run.folder);
+    case_destroy(run.job);
+    arena_free(&run.arena);
     return status;
 }

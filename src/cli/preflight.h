@@ -1,4 +1,4 @@
-// Refusals that `whorl check` and `whorl run` have in common, beyond those of loading the case.
+// Refusals of a flow's parent and times, which are made before any grid is allocated.
 #pragma once
 
 #include "io/case/case.h"

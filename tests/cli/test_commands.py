@@ -115,24 +115,33 @@ def test_the_checkpoint_benchmark_leaves_nothing_behind(whorl):
 
 
 @pytest.mark.parametrize(
-    ("settings", "cause"),
+    ("arguments", "advice"),
     [
-        ({"output.series.every": 1e-15}, "round-off"),
-        ({"grid.length": 1e26, "run.precision": "single"}, "other units"),
-        ({"grid.length": 1e-19, "run.precision": "single"}, "other units"),
+        ("rnu", "the nearest valid command is 'run'"),
+        ("solve", "the valid commands are run, check, init, info, bench"),
+        ("run case.yaml --overwirte", "the nearest valid option is --overwrite"),
+        ("run case.yaml --ouptut=a", "the nearest valid option is --output"),
+        ("run case.yaml --restart", "it takes --output, --set, "),
+        ("run case.yaml --quiet=yes", "--quiet takes no value"),
+        ("init taylor-gren", "the nearest valid name is 'taylor-green'"),
+        ("init channel", "the valid names are "),
+        ("bench ftt", "the nearest valid benchmark is 'fft'"),
+        ("check case.yaml --set equation=sqg", "poisson, not 'sqg'\n"),
+        ("check case.yaml --set equation=poison", "the nearest is 'poisson'"),
+        ("check case.yaml --set time.stop=1", "the valid keys are end, "),
+        ("check case.yaml --set physics.viscosity=q", "the valid names are pi, "),
+        ("check case.yaml --set initial.salt=1", "the valid keys are "),
         (
-            {"physics.scalars": "{theta: {gradient: [0, 0, 1]}}", "physics.scalars.thta": "{}"},
-            "theta",
-        ),
-        (
-            {"grid": "{points: [8, 8]}", "initial": "null", "physics.scalars.enstrophy": "{}"},
-            "two columns named 'enstrophy_",
+            "check case.yaml --set physics.viscosity=1/Re --set constants={Re:\t9} "
+            "--set constants.Pr=1",
+            "those in use are Re",
         ),
     ],
 )
-def test_check_and_run_refuse_alike(whorl, settings, cause):
-    assert cause in whorl("check", "case.yaml", settings=settings, code=2)
-    assert cause in whorl.refuse("out", settings=settings)
+def test_only_a_close_spelling_is_suggested(whorl, arguments, advice):
+    printed = whorl(*arguments.split(" "), code=2)
+    assert advice in printed
+    assert ("nearest" in printed) == ("nearest" in advice)
 
 
 def test_check_counts_the_memory_of_snapshots(whorl):

@@ -40,15 +40,15 @@ const char *spectra_name(const Flow *flow, int column) {
     return flow->spectra_columns.names[column];
 }
 
-Status spectra_shells(const Flow *flow, Shells *shells) {
+// `cutoff` is the largest kept wavenumber on each axis.
+static Status count_shells(const Grid *grid, const Equations *equations, const double cutoff[3],
+                           Shells *shells) {
     double beyond_sphere = 0;
     for (int axis = 0; axis < 3; axis++)
-        beyond_sphere =
-            fmax(beyond_sphere, flow->cutoff[axis] + flow->equations.wavenumber_unit[axis]);
-    double farthest = magnitude(flow->cutoff);
-    if (flow->settings->grid.dealias != DEALIAS_TWO_THIRDS)
-        farthest = fmin(farthest, beyond_sphere);
-    shells->width = equations_least_wavenumber(&flow->equations);
+        beyond_sphere = fmax(beyond_sphere, cutoff[axis] + equations->wavenumber_unit[axis]);
+    double farthest = magnitude(cutoff);
+    if (grid->dealias != DEALIAS_TWO_THIRDS) farthest = fmin(farthest, beyond_sphere);
+    shells->width = equations_least_wavenumber(equations);
     if (farthest / shells->width >= MAX_SHELLS)
         return FAIL(STATUS_INPUT,
                     "spectra and statistics would need %.3g shells in this box, and at most %d are "
@@ -56,6 +56,19 @@ Status spectra_shells(const Flow *flow, Shells *shells) {
                     farthest / shells->width, MAX_SHELLS);
     shells->count = shell_of(farthest * farthest * (1 + 1e-14), shells->width) + 1;
     return STATUS_OK;
+}
+
+Status spectra_shells(const Flow *flow, Shells *shells) {
+    return count_shells(&flow->settings->grid, &flow->equations, flow->cutoff, shells);
+}
+
+Status spectra_check(const FlowSettings *settings, const int64_t kept_modes[3]) {
+    Equations equations;
+    equations_make(settings, PRECISION_DOUBLE, &equations);
+    double cutoff[3];
+    for (int axis = 0; axis < 3; axis++)
+        cutoff[axis] = equations.wavenumber_unit[axis] * (double)kept_modes[axis];
+    return count_shells(&settings->grid, &equations, cutoff, &(Shells){0});
 }
 
 typedef struct {
