@@ -41,6 +41,12 @@ def unfinished_parent(whorl):
     whorl.run("parent", "--max-steps", 1, code=75)
 
 
+def replaced_parent(whorl):
+    parent(whorl)
+    whorl.run("out", "--from", "parent", settings={"time.end": 1.1})
+    whorl.run("parent", "--overwrite", settings={"physics.viscosity": 1})
+
+
 def without_checkpoints(whorl):
     finished(whorl)
     for path in whorl.checkpoints("out"):
@@ -104,6 +110,7 @@ REFUSALS = [
     (unfinished_parent, "--from parent", {}, "has not finished"),
     (parent, "--from parent", {"grid.length": 1}, "a branch cannot change"),
     (parent, "--from parent", {"time.end": 0.5}, "already at t = 1"),
+    (replaced_parent, "--from parent", {"time.end": 1.1}, "been replaced"),
     (finished, "", {"physics.viscosity": 1}, "settings differ"),
     (finished, "", {"time.end": 0.5}, "already at t = 1"),
     (finished, "--overwrite --from out", {}, "--overwrite is refused"),
