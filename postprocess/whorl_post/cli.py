@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from itertools import zip_longest
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from whorl_post import export, movie, plot
-from whorl_post.errors import InputError
+from whorl_post.errors import InputError, require
 from whorl_post.figures.fields import Colours
 from whorl_post.figures.style import literal
 from whorl_post.reading.run import Run, open_run
@@ -24,7 +24,15 @@ EXIT_MACHINE, EXIT_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
 class Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message} (see {self.prog} --help)")
+        raise InputError(f"{message}; see {self.prog} --help")
+
+    def parse_known_args(self, *arguments: Any, **keywords: Any) -> Any:
+        options, unknown = super().parse_known_args(*arguments, **keywords)
+        known = dict.fromkeys(re.findall(r"--[a-z][a-z-]+", self.format_help()))
+        for word in unknown:
+            if word.startswith("--"):
+                require(word.partition("=")[0], known, "option", self.prog)
+        return options, unknown
 
 
 def number(text: str) -> float:

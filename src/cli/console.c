@@ -68,8 +68,8 @@ void console_close(Status status) {
     free(console.early);
 }
 
-void console_quieten(void) {
-    console.is_quiet = true;
+void console_set_quiet(bool is_quiet) {
+    console.is_quiet = is_quiet;
 }
 
 Status console_copy_to(const char *path) {

@@ -10,8 +10,8 @@ void console_open(void);
 // Reports how the command ended, with the status message.
 void console_close(Status status);
 
-// From now on only warnings and errors reach the terminal.
-void console_quieten(void);
+// While it is quiet, only warnings and errors reach the terminal.
+void console_set_quiet(bool is_quiet);
 
 // Adds to `path` all that has been logged so far, and all that follows.
 Status console_copy_to(const char *path);

@@ -16,5 +16,8 @@ typedef struct {
 // Not collective. Refuses a box so long and thin that its shells are too many.
 Status spectra_shells(const Flow *flow, Shells *shells);
 
+// The same refusal without a flow. `kept_modes` is that of FlowCost.
+Status spectra_check(const FlowSettings *settings, const int64_t kept_modes[3]);
+
 // Collective. Fills values[column][shell]. Fails as flow_step does if the state is not finite.
 Status spectra_measure(Flow *flow, double *values);

@@ -84,7 +84,7 @@ def test_a_resolved_periodic_formula_gets_none(whorl, points, formula, precision
 
 def test_the_terms_of_a_sum_are_judged_together(whorl):
     write(whorl, [9, 10], initial={"c": {"sum": ["sin(x) + y", "-y"]}})
-    assert warnings_in(whorl("check", "case.yaml")) == []
+    assert warnings_in(whorl("check", "case.yaml", "--ranks", 1)) == []
 
 
 @pytest.mark.parametrize("case", sorted((ROOT / "cases").glob("*/case.yaml")), ids=str)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "base/nearest.h"
 #include "base/numbers.h"
 #include "base/ranks.h"
 #include "cli/bench/bench.h"
@@ -116,17 +117,28 @@ static Status take(int code, const char **assignments, Bench *bench) {
     return STATUS_OK;
 }
 
+static bool is_allowed(int code, const char *codes) {
+    const bool for_race = strchr(race_codes, code) && !strchr(codes, 'k');
+    return for_race || strchr(common_codes, code) || strchr(codes, code);
+}
+
+static WordList advise(const char *word, const char *codes) {
+    struct option allowed[COUNT_OF(options)] = {{0}};
+    for (int i = 0, count = 0; options[i].name; i++)
+        if (is_allowed(options[i].val, codes)) allowed[count++] = options[i];
+    return arguments_advise(word, allowed);
+}
+
 static Status parse(int argc, char **argv, const char *codes, Arena *arena, Bench *bench) {
     const char **assignments = NULL;
     ALLOCATE(arena, assignments, argc);
     bench->request.assignments = assignments;
     for (int code = 0, index = 0; (code = getopt_long(argc, argv, ":", options, &index)) != -1;) {
         if (code == ':') return FAIL(STATUS_INPUT, "%s needs a value", argv[optind - 1]);
-        const bool for_race = strchr(race_codes, code) && !strchr(codes, 'k');
-        if (!for_race && !strchr(common_codes, code) && !strchr(codes, code))
-            return FAIL(STATUS_INPUT, "whorl bench %s has no option %s%s; see whorl bench --help",
-                        argv[0], code == '?' ? "" : "--",
-                        code == '?' ? argv[optind - 1] : options[index].name);
+        const char *word = code == '?' ? argv[optind - 1] : options[index].name;
+        if (!is_allowed(code, codes))
+            return FAIL(STATUS_INPUT, "whorl bench %s has no option %s%s; %s", argv[0],
+                        code == '?' ? "" : "--", word, advise(word, codes).text);
         TRY(take(code, assignments, bench));
     }
     if (strchr(codes, 's') && optind < argc) bench->request.path = argv[optind++];
@@ -156,8 +168,10 @@ void bench_fill(const Bench *bench, void *reals, int64_t count) {
 }
 
 Status command_bench(int argc, char **argv) {
-    for (int i = 0; i < COUNT_OF(benchmarks) && argc > 1; i++) {
-        if (strcmp(argv[1], benchmarks[i].name) != 0) continue;
+    Nearest nearest = {.typed = argc > 1 ? argv[1] : ""};
+    for (int i = 0; i < COUNT_OF(benchmarks); i++) {
+        nearest_offer(&nearest, benchmarks[i].name);
+        if (strcmp(nearest.typed, benchmarks[i].name) != 0) continue;
         Arena arena = {0};
         Bench bench = {
             .dims = 3, .points = {128}, .fft.threads = 1, .seconds = 2, .comm = MPI_COMM_WORLD};
@@ -166,5 +180,7 @@ Status command_bench(int argc, char **argv) {
         arena_free(&arena);
         return status;
     }
-    return FAIL(STATUS_INPUT, "whorl bench needs the name of a benchmark; see whorl bench --help");
+    return FAIL(STATUS_INPUT,
+                "whorl bench needs the name of a benchmark; %s; see whorl bench --help",
+                nearest_advice(&nearest, "benchmark").text);
 }

@@ -36,7 +36,8 @@ static void log_banner(void) {
 
 static Status open_folder(Run *run) {
     const CaseRequest *request = &run->arguments.request;
-    TRY(folder_open(&run->folder, run->job->output.directory));
+    const char *path = run->job->output.directory;
+    TRY(run->rehearsal ? folder_peek(&run->folder, path) : folder_open(&run->folder, path));
     if (!request->directory) TRY(folder_check_case(&run->folder, request->path));
     if (!run->arguments.overwrite) return STATUS_OK;
     return folder_check_overwrite(&run->folder, run->job, request->path);
@@ -65,11 +66,17 @@ Status run_begin(Run *run, int64_t resumed_step) {
     return ON_FIRST_RANK(run->comm, begin(run, resumed_step));
 }
 
+Status run_case(Run *run) {
+    TRY(ON_FIRST_RANK(run->comm, open_folder(run)));
+    TRY(pin_everywhere(run));
+    return run->job->equation == EQUATION_POISSON ? run_poisson(run) : run_flow(run);
+}
+
 static Status perform(Run *run, int argc, char **argv) {
     const unsigned options = OPTION_OUTPUT | OPTION_SET | OPTION_FROM | OPTION_MAX_STEPS |
                              OPTION_OVERWRITE | OPTION_QUIET;
     TRY(arguments_parse(argc, argv, options, "one case", &run->arena, &run->arguments));
-    if (run->arguments.quiet) console_quieten();
+    console_set_quiet(run->arguments.quiet);
     log_banner();
     TRY(case_load(&run->arguments.request, run->comm, &run->job));
     const char *title = run->job->title ? run->job->title : "";
@@ -77,13 +84,10 @@ static Status perform(Run *run, int argc, char **argv) {
              words_excerpt(title).text);
     run->fft = run->job->fft;
     run->fft.threads = ranks_choose_threads(run->comm, run->fft.threads);
-    TRY(ON_FIRST_RANK(run->comm, open_folder(run)));
-    TRY(pin_everywhere(run));
-    return run->job->equation == EQUATION_POISSON ? run_poisson(run) : run_flow(run);
+    return run_case(run);
 }
 
-// Returns how many arguments come before --.
-static int take_petsc_options(int argc, char **argv) {
+int run_take_petsc_options(int argc, char **argv) {
     int own = 1;
     while (own < argc && strcmp(argv[own], "--") != 0)
         own++;
@@ -93,7 +97,7 @@ static int take_petsc_options(int argc, char **argv) {
 
 Status command_run(int argc, char **argv) {
     Run run = {.comm = MPI_COMM_WORLD};
-    const Status status = perform(&run, take_petsc_options(argc, argv), argv);
+    const Status status = perform(&run, run_take_petsc_options(argc, argv), argv);
     if (status == STATUS_MACHINE && pin_state(&(Path){""}) == PIN_DELETED)
         status_set_message("the folder %s was deleted during the run", run.job->output.directory);
     if (run.job) petsc_stop();

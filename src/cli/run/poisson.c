@@ -9,6 +9,7 @@
 #include "io/checkpoint/history.h"
 #include "io/output/solution.h"
 #include "solver/device_check.h"
+#include "solver/inputs.h"
 
 static Status check_holds_no_flow(const Folder *folder) {
     int checkpoints = 0;
@@ -24,7 +25,7 @@ static Status check_folder(Run *run, bool *is_done) {
     if (!run->arguments.overwrite) {
         TRY(solution_find(run->job, is_done));
         // A crash may have come between the solution and the mark.
-        if (*is_done && run->folder.stage == FOLDER_STARTING)
+        if (*is_done && run->folder.stage == FOLDER_STARTING && !run->rehearsal)
             return folder_set_stage(&run->folder, FOLDER_FINISHED);
         if (*is_done) return STATUS_OK;
         TRY(check_holds_no_flow(&run->folder));
@@ -44,7 +45,7 @@ static Status create(const Run *run, Poisson **poisson) {
              describe_count(ranks_count(run->comm), "rank").text,
              describe_count(chosen->threads, "thread").text, cost.layout);
     log_info("Method: %s", cost.method);
-    return ON_FIRST_RANK(run->comm, case_check_inputs(run->job));
+    return STATUS_OK;
 }
 
 static void log_report(const PoissonSettings *settings, const PoissonReport *report) {
@@ -69,12 +70,15 @@ static void log_report(const PoissonSettings *settings, const PoissonReport *rep
 }
 
 static Status solve(Run *run, Poisson **poisson) {
+    TRY(ON_FIRST_RANK(run->comm, case_check_inputs(run->job)));
+    if (run_skips_fields(run)) return inputs_review_poisson(&run->job->poisson, run->comm);
     TRY(create(run, poisson));
     const double started = stopping_elapsed();
     PoissonReport report;
     TRY(poisson_solve(*poisson, &report));
     log_report(&run->job->poisson, &report);
     const double solved = stopping_elapsed();
+    if (run->rehearsal) return STATUS_OK;
 
     TRY(run_begin(run, -1));
     TRY(solution_write(run->job, *poisson, &report, run->comm));

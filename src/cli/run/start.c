@@ -98,8 +98,9 @@ static Status start_at(Simulation *simulation, const Checkpoint *parent) {
     const double time = case_start_time(job, parent ? parent->facts.time : 0);
     if (is_steady(job)) run->job->end_time = time;
     TRY(preflight_check_times(job, time, parent ? parent->path.text : "the initial state"));
-    TRY(create_flow(simulation, time));
     TRY(ON_FIRST_RANK(run->comm, case_check_inputs(job)));
+    if (run_skips_fields(simulation->run)) return inputs_review_flow(&job->flow, time, run->comm);
+    TRY(create_flow(simulation, time));
     if (parent) TRY(checkpoint_branch(parent, simulation->flow, &job->flow.grid));
     const Status status = flow_start(simulation->flow, time);
     case_release_inputs(job);
@@ -178,7 +179,7 @@ static Status resume(Simulation *simulation, bool *is_done) {
     log_info("%s %s: step %" PRId64 ", t = %s", *is_done ? "Finished earlier, in" : "Resuming from",
              checkpoint->path.text, checkpoint->facts.step,
              words_number(checkpoint->facts.time).text);
-    if (*is_done) return STATUS_OK;
+    if (*is_done || run_skips_fields(simulation->run)) return STATUS_OK;
     simulation->provenance.parent = checkpoint->provenance.parent;
     TRY(create_flow(simulation, checkpoint->facts.time));
     TRY(inputs_recall(simulation->flow, case_start_time(run->job, 0)));
@@ -222,8 +223,9 @@ static Status simulate(Simulation *simulation) {
                                 &simulation->is_resumed));
     bool is_done = false;
     TRY(simulation->is_resumed ? resume(simulation, &is_done) : start(simulation));
-    if (is_done) return STATUS_OK;
+    if (is_done || run->has_skipped_fields) return STATUS_OK;
     TRY(create_outputs(simulation));
+    if (run->rehearsal) return STATUS_OK;
 
     const Status status =
         is_steady(run->job) ? simulation_find_steady(simulation) : simulation_loop(simulation);

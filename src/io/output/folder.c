@@ -124,6 +124,11 @@ static Status refuse_in_use(const Folder *folder) {
     return FAIL(STATUS_MACHINE, "%s is in use by another run", folder->path);
 }
 
+Status folder_peek(Folder *folder, const char *path) {
+    folder->path = path;
+    return folder_is_in_use(folder) ? refuse_in_use(folder) : folder_read(folder, path);
+}
+
 static Status take_lock(Folder *folder, int flags) {
     TRY(pin_folder(folder->path));
     const Status status = file_open(&folder->lock, lock_path(folder).text, O_RDWR | flags);

@@ -29,6 +29,8 @@ bool folder_is_in_use(const Folder *folder);
 // A line for each output that it holds.
 Status folder_log_results(const Folder *folder);
 
+// As folder_read, but refuses a folder that a run is using.
+Status folder_peek(Folder *folder, const char *path);
 // As folder_read, but first shuts other runs out, until folder_close or the process ends. A
 // folder that is locked is also pinned (io/file/pin.h).
 Status folder_open(Folder *folder, const char *path);

@@ -100,6 +100,8 @@ static Status read_choice(Reader *reader, const Key *key, Node *node, void *targ
         nearest_offer(&nearest, key->choices[i]);
     }
     TRY(require_scalar(node, choices.text));
+    if (!nearest_is_close(&nearest))
+        return REFUSE(node, "must be %s, not '%s'", choices.text, words_excerpt(node->text).text);
     return REFUSE(node, "must be %s, not '%s'; the nearest is '%s'", choices.text,
                   words_excerpt(node->text).text, nearest.word);
 }
