@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/nearest.h"
 #include "base/ranks.h"
+#include "base/shell.h"
 #include "cli/commands.h"
 #include "cli/shipped.h"
 #include "io/file/files.h"
@@ -45,7 +46,7 @@ static Status write_case(const char *name) {
     const Path path = path_of("%s.yaml", name);
     TRY(file_exists(path.text) ? check_is_same(path.text, shipped->text)
                                : file_replace(path.text, shipped->text));
-    log_info("%s is ready: whorl run %s", path.text, path.text);
+    log_info("%s is ready: whorl run %s", path.text, shell_word(path.text).text);
     return STATUS_OK;
 }
 

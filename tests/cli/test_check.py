@@ -106,8 +106,6 @@ REFUSALS = [
     (nothing, "", SCALAR | {"forcing.c": ONE_BAD_POINT}, "not finite at"),
     (nothing, "", FROM_FILE, "c.h5"),
     (file_with_a_hole, "", FROM_FILE, "dataset 'c'"),
-    (nothing, "--from parent", {}, "does not exist"),
-    (unfinished_parent, "--from parent", {}, "has not finished"),
     (parent, "--from parent", {"grid.length": 1}, "a branch cannot change"),
     (parent, "--from parent", {"time.end": 0.5}, "already at t = 1"),
     (replaced_parent, "--from parent", {"time.end": 1.1}, "been replaced"),
@@ -207,4 +205,13 @@ def test_what_is_not_checked_is_said(whorl, arguments, reason):
     )
     settings = LONG_BOX | {"output.spectra": "{every: 1}"}
     assert "shells" in whorl("check", "case.yaml", arguments, settings=settings, code=2)
-    assert "does not exist" in whorl("check", "case.yaml", arguments, "--from=gone", code=2)
+
+
+@pytest.mark.parametrize(
+    ("prepare", "cause"), [(nothing, "does not exist"), (unfinished_parent, "has not finished")]
+)
+def test_a_parent_that_may_yet_come_gets_a_warning(whorl, prepare, cause):
+    prepare(whorl)
+    printed = whorl("check", "case.yaml", "--from=parent")
+    assert "warning: this case cannot start yet" in printed
+    assert cause in printed

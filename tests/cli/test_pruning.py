@@ -30,14 +30,16 @@ def test_pruning_goes_on_across_jobs_and_a_renamed_folder(whorl):
 
 
 @pytest.mark.parametrize("stop", ["--max-steps=0", "STOP", "--set=run.walltime=0.001s"])
-def test_a_run_that_takes_no_step_changes_nothing(whorl, stop):
+def test_a_run_that_takes_no_step_deletes_nothing(whorl, stop):
     whorl.run("out", settings=MANY | {"time.end": 0.93})
-    before = whorl.tree()
+    before = whorl.tree("out")
     if stop == "STOP":
         (whorl.folder / "out/STOP").touch()
     code = {"--max-steps=0": 75, "STOP": 76}.get(stop, 1)
     whorl.run("out", *([] if stop == "STOP" else [stop]), code=code, settings={"time.end": 2})
-    assert whorl.tree() == before
+    after = whorl.tree("out")
+    for name in before.keys() - {".whorl", "run.log", "settings.yaml", "snapshots.xdmf"}:
+        assert before[name] in after.values(), name
 
 
 def test_an_end_at_the_checkpoint_keeps_the_later_rows_and_snapshots(whorl):
@@ -46,7 +48,7 @@ def test_an_end_at_the_checkpoint_keeps_the_later_rows_and_snapshots(whorl):
     before = whorl.tree("out")
     whorl.run("out", settings={"time.end": 0.5})
     after = whorl.tree("out")
-    assert after["series.csv.1"] == before["series.csv"]
+    assert after["series.csv.aside"] == before["series.csv"]
     assert whorl.table("out")["time"][-1] == 0.5
     assert after["snapshots/000004.h5.aside-1"] == before["snapshots/000004.h5"]
 

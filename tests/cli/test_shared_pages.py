@@ -12,13 +12,17 @@ from collections import defaultdict
 
 import pytest
 
-# Makes every file system pass for NFS.
+# Makes every HDF5 file seem to lie on NFS.
 AS_NFS = """
 #include <linux/magic.h>
+#include <string.h>
+#include <sys/syscall.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 int statfs(const char *path, struct statfs *facts) {
-    *facts = (struct statfs){.f_type = NFS_SUPER_MAGIC};
-    return path == 0;
+    const int result = syscall(SYS_statfs, path, facts);
+    if (strstr(path, ".h5")) facts->f_type = NFS_SUPER_MAGIC;
+    return result;
 }
 """
 CALL = re.compile(r"^([0-9.]+) (openat|pwrite64|write|ftruncate)\((.*)\) += (\d+)(?:<(.*)>)?$")

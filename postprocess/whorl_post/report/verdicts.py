@@ -69,7 +69,9 @@ def judge_stationarity(run: Run, series: xr.Dataset) -> Verdict:
     if is_driven(series):
         return judge_driven(run, series)
     first, last = series.energy.values[[0, -1]]
-    evidence = f"Nothing forces the velocity. Its kinetic energy goes from {first:.4g} to {last:.4g}."
+    evidence = (
+        f"Nothing forces the velocity. Its kinetic energy goes from {first:.4g} to {last:.4g}."
+    )
     is_decaying = series.dissipation.any() and last < first
     return Verdict("Decaying" if is_decaying else "Unforced", evidence, "neutral")
 

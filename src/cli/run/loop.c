@@ -76,7 +76,7 @@ static Status save(Loop *loop, bool finished) {
                                      .provenance = simulation->provenance,
                                      .finished = finished,
                                      .permanent = loop->is_permanent,
-.tenure = tenure_of(loop)};
+                                     .tenure = tenure_of(loop)};
     TRY(ON_FIRST_RANK(run->comm, note_run(loop)));
     TRY(outputs_sync(simulation->outputs));
     TRY(checkpoint_write(path.text, &source, run->comm));
@@ -88,7 +88,8 @@ static Status save(Loop *loop, bool finished) {
     simulation->checkpoint_seconds += seconds;
     stopping_note_checkpoint(&loop->stopping, seconds);
     log_info("%s t = %s: %s (%s)", finished ? "Finished at" : "Checkpoint at",
-             words_number(loop->clock->time).text, history_path(folder.text, loop->clock->step).text, describe_seconds(seconds).text);
+             words_number(loop->clock->time).text,
+             history_path(folder.text, loop->clock->step).text, describe_seconds(seconds).text);
     return STATUS_OK;
 }
 
@@ -124,16 +125,9 @@ Status loop_finish(Loop *loop) {
     return STATUS_OK;
 }
 
-Status loop_begin(Loop *loop, bool needs_steps) {
-    // A resumed run that has to stop at once leaves its folder as it is.
-    if (loop->simulation->is_resumed && needs_steps) TRY(loop_pause(loop));
-    return simulation_open_folder(loop->simulation);
-}
-
 Status simulation_loop(Simulation *simulation) {
     Loop loop = loop_create(simulation);
     const double end = loop.run->job->end_time;
-    TRY(loop_begin(&loop, !time_has_reached(loop.clock->time, end)));
     Progress progress = progress_create(loop.start_time, end, loop.clock);
     for (;;) {
         TRY(outputs_write_due(simulation->outputs));

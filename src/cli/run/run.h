@@ -21,6 +21,7 @@ typedef struct {
     Folder folder;  // on rank 0
     Rehearsal rehearsal;
     bool has_skipped_fields; // a rehearsal without fields got as far as needing them
+    bool awaits_parent;      // a rehearsal found that the parent has yet to finish
     bool has_begun;
     Arena arena;
 } Run;

@@ -39,9 +39,6 @@ typedef struct {
 
 Loop loop_create(Simulation *simulation);
 
-// Call once, before anything else. Fails if a resumed run has to stop before its first step.
-Status loop_begin(Loop *loop, bool needs_steps);
-
 // Call after each step, with the time that it took.
 void loop_note_step(Loop *loop, double seconds);
 
@@ -50,9 +47,6 @@ Status loop_pause(Loop *loop);
 
 // Writes the final outputs and checkpoint.
 Status loop_finish(Loop *loop);
-
-// Begins the run's work in its folder, and rolls the outputs back to the state.
-Status simulation_open_folder(Simulation *simulation);
 
 Status simulation_loop(Simulation *simulation);
 Status simulation_find_steady(Simulation *simulation); // in its place, for `steady`

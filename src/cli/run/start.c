@@ -108,9 +108,22 @@ static Status start_at(Simulation *simulation, const Checkpoint *parent) {
     return sources_note(job, parent, run->comm, &simulation->resumed.record);
 }
 
+// The jobs of a chain are checked before the first has run.
+static bool parent_may_yet_come(const Run *run) {
+    bool may_come = !file_exists(run->job->from) || file_is_folder(run->job->from);
+    MPI_Bcast(&may_come, 1, MPI_C_BOOL, 0, run->comm);
+    return may_come;
+}
+
 static Status branch(Simulation *simulation, Checkpoint *parent) {
     Run *run = simulation->run;
-    TRY(preflight_open_parent(run->job, run->comm, parent));
+    const Status status = preflight_open_parent(run->job, run->comm, parent);
+    if (status == STATUS_INPUT && run->rehearsal && parent_may_yet_come(run)) {
+        log_warning("this case cannot start yet: %s", status_message());
+        run->awaits_parent = true;
+        return STATUS_OK;
+    }
+    TRY(status);
     TRY(checkpoint_check_parent(parent, &run->job->flow));
     const CheckpointFacts *facts = &parent->facts;
     TRY(status_agree(run->comm,
@@ -142,7 +155,8 @@ static Status check_can_resume(const Simulation *simulation, bool *is_done) {
             status,
             "%s\nTo branch from it, add --from %s -o NEW_FOLDER; to replace it, add --overwrite",
             status_message(),
-            shell_word(folder->stage == FOLDER_FINISHED ? folder->path : checkpoint->path.text).text);
+            shell_word(folder->stage == FOLDER_FINISHED ? folder->path : checkpoint->path.text)
+                .text);
     TRY(status);
     TRY(preflight_check_times(job, checkpoint->facts.time, checkpoint->path.text));
     *is_done = folder->stage == FOLDER_FINISHED && folder->settings &&
@@ -158,13 +172,15 @@ static Status judge_sources(const Simulation *simulation, const WordList *replac
     const Folder *folder = &simulation->run->folder;
     const char *verb = replaced->count == 1 ? "has" : "have";
     if (simulation->resumed.facts.finished && folder->stage != FOLDER_RUNNING)
-        return FAIL(STATUS_INPUT,
-                    "%s %s been replaced since the finished run in %s started. To start afresh, add "
-                    "--overwrite, or keep that run and give another folder with -o",
-                    replaced->text, verb, folder->path);
-    log_warning("%s %s been replaced since this run started, and it goes on from its checkpoint all "
-                "the same. To start afresh, add --overwrite",
-                replaced->text, verb);
+        return FAIL(
+            STATUS_INPUT,
+            "%s %s been replaced since the finished run in %s started. To start afresh, add "
+            "--overwrite, or keep that run and give another folder with -o",
+            replaced->text, verb, folder->path);
+    log_warning(
+        "%s %s been replaced since this run started, and it goes on from its checkpoint all "
+        "the same. To start afresh, add --overwrite",
+        replaced->text, verb);
     return STATUS_OK;
 }
 
@@ -189,13 +205,12 @@ static Status resume(Simulation *simulation, bool *is_done) {
 static Status create_outputs(Simulation *simulation) {
     Run *run = simulation->run;
     const Case *job = run->job;
-    const Clock *clock = flow_clock(simulation->flow);
     bool has_finished = simulation->is_resumed && run->folder.stage == FOLDER_FINISHED;
     MPI_Bcast(&has_finished, 1, MPI_C_BOOL, 0, run->comm);
-    const bool takes_no_step = simulation->is_resumed && time_has_reached(clock->time, job->end_time);
-    const OutputContext context = {&job->output, &job->flow.grid, simulation->flow, simulation->provenance,
-                                   run->comm, has_finished, takes_no_step};
-    return outputs_create(&context, &simulation->resumed.record, job->end_time, &simulation->outputs);
+    const OutputContext context = {&job->output,           &job->flow.grid, simulation->flow,
+                                   simulation->provenance, run->comm,       has_finished};
+    return outputs_create(&context, &simulation->resumed.record, job->end_time,
+                          &simulation->outputs);
 }
 
 static Status open_history(Simulation *simulation, int64_t step) {
@@ -205,7 +220,7 @@ static Status open_history(Simulation *simulation, int64_t step) {
     return keeper_open(&simulation->keeper, job->output.directory, job->checkpoint.keep);
 }
 
-Status simulation_open_folder(Simulation *simulation) {
+static Status open_folder(Simulation *simulation) {
     Run *run = simulation->run;
     const int64_t step = flow_clock(simulation->flow)->step;
     TRY(run_begin(run, simulation->is_resumed ? step : -1));
@@ -223,13 +238,13 @@ static Status simulate(Simulation *simulation) {
                                 &simulation->is_resumed));
     bool is_done = false;
     TRY(simulation->is_resumed ? resume(simulation, &is_done) : start(simulation));
-    if (is_done || run->has_skipped_fields) return STATUS_OK;
+    if (is_done || run->has_skipped_fields || run->awaits_parent) return STATUS_OK;
     TRY(create_outputs(simulation));
     if (run->rehearsal) return STATUS_OK;
+    TRY(open_folder(simulation));
 
     const Status status =
         is_steady(run->job) ? simulation_find_steady(simulation) : simulation_loop(simulation);
-    if (!run->has_begun) return status;
     if (status != STATUS_MACHINE) simulation_report_time(simulation);
     if (status == STATUS_NUMERICS || status == STATUS_INPUT) simulation_explain_failure(simulation);
     return status;

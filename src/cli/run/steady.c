@@ -35,7 +35,6 @@ static Status watch(void *context, const SteadyProgress *progress) {
 
 Status simulation_find_steady(Simulation *simulation) {
     Search search = {loop_create(simulation), timer_now()};
-    TRY(loop_begin(&search.loop, !simulation->resumed.facts.finished));
     TRY(steady_solve(simulation->flow, watch, &search));
     return loop_finish(&search.loop);
 }

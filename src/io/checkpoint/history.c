@@ -144,5 +144,6 @@ Status history_roll_back(const char *folder, int64_t step) {
 }
 
 Status history_clear(const char *folder) {
-    return directory_remove_matching(history_home(folder).text, NAME_PATTERN "(\\" DAMAGED_SUFFIX ")?$");
+    return directory_remove_matching(history_home(folder).text,
+                                     NAME_PATTERN "(\\" DAMAGED_SUFFIX ")?$");
 }

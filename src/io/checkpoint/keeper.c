@@ -60,7 +60,8 @@ Status keeper_separate(const char *folder, int64_t step) {
         own = path_of("%s/copy-%d", shared.text, number);
     TRY(directory_make(own.text));
     const Path start = history_path(folder, step);
-    if (step >= 0) TRY(file_share(start.text, path_of("%s/%s", own.text, basename(start.text)).text));
+    if (step >= 0)
+        TRY(file_share(start.text, path_of("%s/%s", own.text, basename(start.text)).text));
     TRY(file_remove(next.text));
     if (symlink(own.text, pin_route(next.text).text) != 0) return file_failure("make", next.text);
     log_warning("%s led to another run's checkpoints, so it now leads to %s", home.text, own.text);
@@ -91,7 +92,8 @@ static Status find_own(Keeper *keeper, const History *history) {
         const Path path = history_path(keeper->folder, history->steps[i]);
         Seal seal;
         if (seal_read(path.text, &seal) != STATUS_OK) continue;
-        const bool is_own = is_same_folder(&keeper->tenure, &seal.tenure) && !file_is_link(path.text);
+        const bool is_own =
+            is_same_folder(&keeper->tenure, &seal.tenure) && !file_is_link(path.text);
         const bool is_spared = !is_own || seal.tenure.keep > keeper->tenure.keep;
         if (is_own) TRY(enqueue(keeper, history->steps[i], is_spared || seal.permanent));
         left += is_spared && !seal.permanent;

@@ -28,11 +28,13 @@ Status sources_note(const Case *job, const Checkpoint *parent, MPI_Comm comm, Re
     for (int i = 0; case_initial_file(job, i); i++) {
         uint64_t checksum = 0;
         TRY(case_sum_initial_file(job, i, comm, &checksum));
-        TRY(ON_FIRST_RANK(comm, record_put(record, file_item(i).text, ELEMENT_INT64, 1, &checksum)));
+        TRY(ON_FIRST_RANK(comm,
+                          record_put(record, file_item(i).text, ELEMENT_INT64, 1, &checksum)));
     }
     if (!parent) return STATUS_OK;
     const StateMark mark = mark_of(&parent->facts);
-    return ON_FIRST_RANK(comm, record_put(record, PARENT_STATE, ELEMENT_INT64, MARK_NUMBERS, &mark));
+    return ON_FIRST_RANK(comm,
+                         record_put(record, PARENT_STATE, ELEMENT_INT64, MARK_NUMBERS, &mark));
 }
 
 static bool has_ended_at(const Checkpoint *checkpoint, StateMark mark) {
@@ -61,7 +63,8 @@ static bool folder_is_replaced(const char *folder, StateMark mark) {
     bool is_replaced = false;
     if (history_list(folder, MPI_COMM_SELF, &history) == STATUS_OK && history.count > 0) {
         const Path path = history_path(folder, history.steps[history.count - 1]);
-        is_replaced = checkpoint_peek(path.text, &newest) == STATUS_OK && is_another_run(&newest, mark);
+        is_replaced =
+            checkpoint_peek(path.text, &newest) == STATUS_OK && is_another_run(&newest, mark);
     }
     checkpoint_close(&newest);
     arena_free(&history.arena);

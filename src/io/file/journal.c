@@ -1,6 +1,7 @@
 #include "io/file/journal.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/log.h"
@@ -13,18 +14,22 @@ static const double look_interval = 0.25;
 // Appending never fills a gap that somebody else has cut, so that shows in the file's size.
 static const int named_flags = O_RDWR | O_APPEND | O_CREAT;
 
-static Path partial_path(const Journal *journal) {
-    return path_of("%s" PARTIAL_SUFFIX, journal->named.path.text);
+const File *journal_text(const Journal *journal) {
+    return journal->copy.is_open ? &journal->copy : &journal->named;
+}
+
+// A full or missing temporary folder must not end a run. The named file, which is held open, then
+// serves as the copy.
+static void keep_copy_if(Journal *journal, Status status) {
+    if (status != STATUS_OK) file_close(&journal->copy, status);
 }
 
 Status journal_open(Journal *journal, const char *path) {
     TRY(file_open(&journal->named, path, named_flags));
-    const Path partial = partial_path(journal);
-    TRY(file_open(&journal->copy, partial.text, O_RDWR | O_CREAT | O_TRUNC));
-    TRY(file_remove(partial.text));
-    journal->copy.path = journal->named.path;
     journal->size = file_size(path);
-    return file_copy_bytes(&journal->named, &journal->copy, journal->size);
+    if (file_open(&journal->copy, P_tmpdir, O_RDWR | O_TMPFILE | O_EXCL) == STATUS_OK)
+        keep_copy_if(journal, file_copy_bytes(&journal->named, &journal->copy, journal->size));
+    return STATUS_OK;
 }
 
 static bool is_whole(const Journal *journal) {
@@ -38,7 +43,7 @@ static bool holds_only_own_text(const Journal *journal) {
     File found;
     const char *path = journal->named.path.text;
     if (file_open(&found, path, O_RDONLY) != STATUS_OK) return true;
-    const bool is_own = file_is_prefix(&found, &journal->copy);
+    const bool is_own = file_is_prefix(&found, journal_text(journal));
     file_close(&found, STATUS_OK);
     return is_own;
 }
@@ -46,12 +51,12 @@ static bool holds_only_own_text(const Journal *journal) {
 static Status mend(Journal *journal) {
     journal->next_look = timer_now() + look_interval;
     if (is_whole(journal)) return STATUS_OK;
-    const Path path = journal->named.path, partial = partial_path(journal);
+    const Path path = journal->named.path, partial = path_of("%s" PARTIAL_SUFFIX, path.text);
     Path aside = {""};
     if (!holds_only_own_text(journal)) TRY(file_set_aside(path.text, &aside));
     File fresh;
     TRY(file_open(&fresh, partial.text, named_flags | O_TRUNC));
-    Status status = file_copy_bytes(&journal->copy, &fresh, journal->size);
+    Status status = file_copy_bytes(journal_text(journal), &fresh, journal->size);
     if (status == STATUS_OK) status = file_sync(&fresh);
     if (status == STATUS_OK) status = file_move(partial.text, path.text);
     if (status != STATUS_OK) return file_close(&fresh, status);
@@ -68,24 +73,25 @@ static Status mend(Journal *journal) {
 
 Status journal_append(Journal *journal, const char *text, int64_t bytes) {
     if (timer_now() >= journal->next_look) TRY(mend(journal));
-    Status status = file_write(&journal->copy, journal->size, text, bytes);
-    if (status == STATUS_OK) status = file_write(&journal->named, journal->size, text, bytes);
-    if (status == STATUS_OK) {
-        journal->size += bytes;
-        return STATUS_OK;
+    const Status status = file_write(&journal->named, journal->size, text, bytes);
+    if (status != STATUS_OK) {
+        if (file_size(journal->named.path.text) > journal->size)
+            file_cut(&journal->named, journal->size);
+        return status;
     }
-    file_cut(&journal->named, journal->size);
-    file_cut(&journal->copy, journal->size);
-    return status;
+    if (journal->copy.is_open)
+        keep_copy_if(journal, file_write(&journal->copy, journal->size, text, bytes));
+    journal->size += bytes;
+    return STATUS_OK;
 }
 
 Status journal_sync(Journal *journal) {
-    if (!journal->copy.is_open) return STATUS_OK;
+    if (!journal->named.is_open) return STATUS_OK;
     TRY(mend(journal));
     return file_sync(&journal->named);
 }
 
 Status journal_close(Journal *journal) {
-    const Status status = journal->copy.is_open ? mend(journal) : STATUS_OK;
+    const Status status = journal->named.is_open ? mend(journal) : STATUS_OK;
     return file_close(&journal->named, file_close(&journal->copy, status));
 }

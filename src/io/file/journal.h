@@ -1,7 +1,8 @@
 // A text file that grows during a run, and loses nothing if an editor or a sync tool saves over it.
 //
-// The journal keeps a copy under no name. If the named file is gone, or holds only a beginning of
-// the text, it is made whole again. If it holds anything else, it is first set aside with a warning.
+// The journal keeps a nameless copy in the temporary folder. If the named file is gone, or holds
+// only a beginning of the text, it is made whole again. If it holds anything else, it is first set
+// aside with a warning.
 #pragma once
 
 #include "io/file/files.h"
@@ -15,6 +16,9 @@ typedef struct {
 
 // Makes the file if need be, and goes on after all that it holds.
 Status journal_open(Journal *journal, const char *path);
+
+// A file that holds the text so far, for reading.
+const File *journal_text(const Journal *journal);
 
 // Adds all of the text, or none of it.
 Status journal_append(Journal *journal, const char *text, int64_t bytes);

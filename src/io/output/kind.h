@@ -34,7 +34,6 @@ struct Output {
     void *state;
     SavedItem memory; // doubles that are saved with the mark, if `create` names any
     Mark mark;
-    int64_t final_size; // the mark's size if it counted the outputs of an end at this state
     bool keeps_final; // the mark counts the unscheduled output of the run's end
     Alarm alarm;
     double seconds;

@@ -72,10 +72,6 @@ static Status add(Outputs *outputs, const Record *record, Entry entry) {
     snprintf(output->name, sizeof output->name, "%s", entry.name);
     const char *group = output->keeps_final ? FINAL : SCHEDULED;
     recall_mark(record, group, entry.name, &output->mark);
-    Mark final;
-    const bool has_ended = recall_mark(record, FINAL, entry.name, &final) &&
-                           final.step == flow_clock(outputs->context.flow)->step;
-    output->final_size = has_ended ? final.size : output->mark.size;
     TRY(entry.kind->create(output, &outputs->arena));
     if (output->memory.name)
         record_get(record, memory_name(group, output).text, ELEMENT_DOUBLE, output->memory.count,

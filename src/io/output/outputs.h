@@ -12,7 +12,6 @@ typedef struct {
     Provenance provenance;
     MPI_Comm comm;
     bool has_finished; // the files are as the run's end left them
-    bool takes_no_step; // it is resumed at its end, so what is rolled back is not made again
 } OutputContext;
 
 typedef struct Outputs Outputs;

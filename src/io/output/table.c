@@ -9,6 +9,10 @@
 #include "base/numbers.h"
 #include "base/words.h"
 
+// A table that is rolled back waits, whole, under this suffix until the run has taken steps, or has
+// written those very rows again.
+#define ASIDE_SUFFIX ".aside"
+
 enum { NUMBER_WIDTH = 32, HASHED_TAIL = 256 };
 
 Status table_create(Output *output, Arena *arena, const char *leading, int count,
@@ -46,7 +50,7 @@ static Status append(Output *output, int64_t rows) {
     }
     TRY(journal_append(&table->journal, table->text, end - table->text));
     output->mark.size = table->journal.size;
-    return hash_tail(&table->journal.copy, output->mark.size, &output->mark.hash);
+    return hash_tail(journal_text(&table->journal), output->mark.size, &output->mark.hash);
 }
 
 Status table_append(Output *output, int64_t rows) {
@@ -78,14 +82,13 @@ static Status check_marked(const Output *output, const char *path, bool *holds) 
     return file_close(&file, status);
 }
 
+static Path path_with(const Output *output, const char *suffix) {
+    return path_of("%s/%s%s", output->context->settings->directory, output->name, suffix);
+}
+
 static Status cut(const Output *output, const char *path) {
-    const int64_t size = output->mark.size;
-    if (output->context->takes_no_step && file_size(path) > output->final_size) {
-        Path aside;
-        TRY(file_set_aside(path, &aside));
-        log_warning("%s has rows after time.end; they are kept in %s", path, aside.text);
-        return file_copy(aside.text, path, size);
-    }
+    const int64_t size = output->mark.size, found = file_size(path);
+    if (found > size) TRY(file_copy(path, path_with(output, ASIDE_SUFFIX).text, found));
     File file;
     TRY(file_open(&file, path, O_WRONLY));
     return file_close(&file, file_cut(&file, size) ? STATUS_OK : file_failure("shorten", path));
@@ -94,7 +97,7 @@ static Status cut(const Output *output, const char *path) {
 Status table_roll_back(Output *output) {
     Table *table = output->state;
     Mark *mark = &output->mark;
-    const Path path = path_of("%s/%s", output->context->settings->directory, output->name);
+    const Path path = path_with(output, "");
     const bool exists = file_exists(path.text);
     if (!exists && !schedule_is_on(&output->alarm.schedule)) return STATUS_OK;
     bool holds = false;
@@ -109,12 +112,22 @@ Status table_roll_back(Output *output) {
     } else {
         TRY(cut(output, path.text));
     }
+    table->may_have_aside = true;
+    table->first_step = flow_clock(output->context->flow)->step;
     TRY(journal_open(&table->journal, path.text));
-    return hash_tail(&table->journal.copy, mark->size, &mark->hash);
+    return hash_tail(journal_text(&table->journal), mark->size, &mark->hash);
 }
 
 Status table_sync(Output *output) {
-    return journal_sync(&((Table *)output->state)->journal);
+    Table *table = output->state;
+    const Path aside = path_with(output, ASIDE_SUFFIX);
+    const bool has_stepped = flow_clock(output->context->flow)->step > table->first_step;
+    if (table->may_have_aside &&
+        (has_stepped || !files_differ(aside.text, path_with(output, "").text))) {
+        TRY(file_remove(aside.text));
+        table->may_have_aside = false;
+    }
+    return journal_sync(&table->journal);
 }
 
 void table_destroy(Output *output) {

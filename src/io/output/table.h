@@ -11,6 +11,8 @@ typedef struct {
     const char *header;
     char *text;
     Journal journal;
+    int64_t first_step; // of this process
+    bool may_have_aside;
 } Table;
 
 // Makes a Table the output's state, with room for `rows` rows at a time. Its columns are those in

@@ -2,8 +2,8 @@
 // next step is scaled to make the largest such angle the accurate one.
 //
 // A field's estimate is compared with that field's change in the step, so neither its units, its
-// mean nor a steady part of it can hide an error. Each band's is compared with the band's size, which
-// keeps faint waves and the spectrum right.
+// mean nor a steady part of it can hide an error. Each band's is compared with the band's size,
+// which keeps faint waves and the spectrum right.
 #include "solver/flow/accuracy.h"
 
 #include "solver/flow/schemes.h"
@@ -17,7 +17,7 @@ static const double most_shrinkage = 0.5;
 static const double safe_margin = 1.2;
 // A change need not be resolved if it is below this many tolerances of the field's size in a
 // radian, nor a band that is below this part of the field's size.
-static const double negligible_tolerances = 0.1, negligible_band = 1e-8;
+static const double negligible_tolerances = 0.01, negligible_band = 1e-8;
 // An estimate is trusted only above this many round-offs of the step's terms.
 static const double round_offs = 2;
 // A part that is this much larger than that is no mere round-off.
@@ -73,7 +73,8 @@ static double remember_change(Flow *flow, int group, const Part *whole) {
 static void remember_sizes(Flow *flow, int group, const Part parts[PARTS]) {
     RecentChange *recent = &flow->recent_change[group];
     for (int p = 0; p < PARTS; p++) {
-        const double rate = log(recent->size[p] / parts[p].size) / (flow->clock.time - recent->time);
+        const double rate =
+            log(recent->size[p] / parts[p].size) / (flow->clock.time - recent->time);
         // A band that is filling up outgrows its errors. A whole field that grows takes them along.
         flow->stage.fading[group][p] = !isfinite(rate) ? 0 : p == PART_WHOLE ? fmax(rate, 0) : rate;
         recent->size[p] = parts[p].size;
@@ -94,9 +95,10 @@ static void read_parts(Flow *flow, int group, const double *sums, Part parts[PAR
         const double swing = p == PART_TAIL ? 0 : part->change / accuracy_turn(stepping, p);
         part->unit = factor * (fmax(part->size, swing) + negligible_band * whole);
     }
-    const double negligible =
-        negligible_tolerances * tolerance_of(stepping) * accuracy_turn(stepping, PART_WHOLE) * whole;
-    parts[PART_WHOLE].unit = factor * (remember_change(flow, group, &parts[PART_WHOLE]) + negligible);
+    const double negligible = negligible_tolerances * tolerance_of(stepping) *
+                              accuracy_turn(stepping, PART_WHOLE) * whole;
+    parts[PART_WHOLE].unit =
+        factor * (remember_change(flow, group, &parts[PART_WHOLE]) + negligible);
     parts[PART_WHOLE].power = power;
     remember_sizes(flow, group, parts);
 }
@@ -120,8 +122,8 @@ static double excess_of(Flow *flow, int group, const double *sums, double roundi
     Part parts[PARTS];
     read_parts(flow, group, sums, parts);
     // Under phase shifting the guess holds aliases, which cancel in the step itself. They come from
-    // the tail, and are about as large as its change. A random force is only as right as a force that
-    // is constant during a step can be.
+    // the tail, and are about as large as its change. A random force is only as right as a force
+    // that is constant during a step can be.
     const bool is_shifted = flow->settings->grid.dealias == DEALIAS_PHASE_SHIFT;
     const double forgetting = limits_random_rate(flow);
     const Noise noise = {round_offs * (rounding + flow_epsilon(flow) * parts[PART_WHOLE].size),

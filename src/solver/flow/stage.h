@@ -48,12 +48,13 @@ typedef struct {
     double memory, least_weight;
 } SchemeWeights;
 
-// The parts of a field whose errors are judged: all but its box mean, and three bands of modes, from
-// 0.1, 0.3 and 0.9 of the cutoff. Those turn faster than the whole, and may be too faint to count in it.
+// The parts of a field whose errors are judged: all but its box mean, and three bands of modes,
+// from 0.1, 0.3 and 0.9 of the cutoff. Those turn faster than the whole, and may be too faint to
+// count in it.
 enum { PART_WHOLE, PART_LOW, PART_HIGH, PART_TAIL, PARTS };
 
-// Advection keeps renewing the tail, whose errors are therefore taken to add up over this many steps
-// at most.
+// Advection keeps renewing the tail, whose errors are therefore taken to add up over this many
+// steps at most.
 enum { TAIL_MEMORY = 100 };
 
 // The mean squares that a step adds up for each group, if it estimates its error. All but the last
@@ -89,8 +90,8 @@ typedef struct {
     bool with_sources;     // it holds the forces and couplings too
     bool without_magnetic; // a load puts out zeros for the magnetic field
 
-    double gain[MAX_GROUPS]; // of each group's band force
+    double gain[MAX_GROUPS];          // of each group's band force
     double fading[MAX_GROUPS][PARTS]; // the rate at which each part's rms has lately been falling
-    Phases products_shift;   // of the grid on which the products were taken
-    Phases stage_shift;      // of the grid on which the next ones will be
+    Phases products_shift;            // of the grid on which the products were taken
+    Phases stage_shift;               // of the grid on which the next ones will be
 } Stage;

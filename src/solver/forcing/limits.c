@@ -10,7 +10,8 @@ static const double largest_gain = 0.1;
 // A random force is constant during a step. That is as good as noise only to modes that remember
 // longer, so this is the most that a step may be, times the rate at which they or the force forget.
 static const double largest_forgetting = 0.25;
-// A formula in t may stray from a straight line by this part of its amplitude: sin(t) gets dt < 0.16.
+// A formula in t may stray from a straight line by this part of its amplitude: sin(t) gets dt <
+// 0.16.
 static const double largest_bend = 0.003;
 // A force that fades is judged on its present size, down to this part of its largest.
 static const double faintest_force = 1e-4;
@@ -117,9 +118,10 @@ static Status probe_share(const Flow *flow, int group, const Field *field, doubl
 static Status follow(const Flow *flow, int group, const Field *field, double dt, Times times,
                      Course *course) {
     *course = (Course){.highest = {-INFINITY, -INFINITY, -INFINITY},
-.negated_lowest = {-INFINITY, -INFINITY, -INFINITY}};
+                       .negated_lowest = {-INFINITY, -INFINITY, -INFINITY}};
     TRY(status_agree(flow->comm, probe_share(flow, group, field, dt, times, course)));
-    MPI_Allreduce(MPI_IN_PLACE, course, sizeof *course / sizeof(double), MPI_DOUBLE, MPI_MAX, flow->comm);
+    MPI_Allreduce(MPI_IN_PLACE, course, sizeof *course / sizeof(double), MPI_DOUBLE, MPI_MAX,
+                  flow->comm);
     return STATUS_OK;
 }
 
@@ -132,7 +134,8 @@ static Status resolve_formula(Flow *flow, int group, const Field *field, double 
     double *peak = &flow->forcing.history[group].peak;
     const double remaining = stop - flow->clock.time;
     if (isinf(*dt)) *dt = remaining;
-    const double shortest = fmax(jump_step * fmax(fmin(*dt, remaining), flow->longest_step), clock_resolution * fabs(flow->clock.time));
+    const double shortest = fmax(jump_step * fmax(fmin(*dt, remaining), flow->longest_step),
+                                 clock_resolution * fabs(flow->clock.time));
     const double spacing = pulse_spacing * fmax(fabs(stop), remaining);
     for (;;) {
         const double trial = fmin(*dt, remaining);
@@ -141,10 +144,12 @@ static Status resolve_formula(Flow *flow, int group, const Field *field, double 
         TRY(follow(flow, group, field, trial, few_times, &course));
         const double highest = fmax(*peak, amplitude_of(&course));
         const double present = fmin(highest, fmax(course.peak, faintest_force * highest));
-        bool is_smooth = is_straight(flow, course, trial, largest_bend * present + round_off * course.peak);
+        bool is_smooth =
+            is_straight(flow, course, trial, largest_bend * present + round_off * course.peak);
         if (is_smooth && many_times.count > few_times.count) {
             TRY(follow(flow, group, field, trial, many_times, &search));
-            is_smooth = is_straight(flow, search, trial, pulse_bend * highest + round_off * search.peak);
+            is_smooth =
+                is_straight(flow, search, trial, pulse_bend * highest + round_off * search.peak);
         }
         if ((is_smooth || trial <= shortest) &&
             trial <= pushing_step(flow, group, course.peak, 0)) {
@@ -179,7 +184,8 @@ double limits_formula_peak(const Flow *flow, double time) {
         const Force *force = settings_of_group(flow->settings, g).force;
         Course course;
         if (force_varying_terms(force) > 0 &&
-            follow(flow, g, &force->field, time - flow->clock.time, (Times){0}, &course) == STATUS_OK)
+            follow(flow, g, &force->field, time - flow->clock.time, (Times){0}, &course) ==
+                STATUS_OK)
             peak = fmax(peak, course.last_peak);
     }
     return peak;
@@ -198,7 +204,8 @@ double limits_onset_rate(const Flow *flow) {
 Status limits_of_forces(Flow *flow, double stop, double *dt) {
     const int groups = terms_groups(flow->equations.terms);
     *dt = fmin(*dt, largest_gain / limits_largest_gain(flow));
-    if (limits_random_rate(flow) > 0) *dt = fmin(*dt, largest_forgetting / limits_random_rate(flow));
+    if (limits_random_rate(flow) > 0)
+        *dt = fmin(*dt, largest_forgetting / limits_random_rate(flow));
     for (int g = 0; g < groups; g++) {
         const Force *force = settings_of_group(flow->settings, g).force;
         if (force_varying_terms(force) > 0) TRY(resolve_formula(flow, g, &force->field, stop, dt));

@@ -112,7 +112,8 @@ Status flow_check_growth(const Flow *flow, double end) {
     for (int g = 0; g < terms_vectors(flow->equations.terms); g++) {
         const GrowthRecord *record = &flow->growth[g];
         const bool has_just_doubled = record->time == flow->clock.time;
-        if (has_just_doubled && record->doublings >= least_doublings && runs_away(flow, record, end))
+        if (has_just_doubled && record->doublings >= least_doublings &&
+            runs_away(flow, record, end))
             return refuse(flow, g);
     }
     return STATUS_OK;

@@ -49,7 +49,8 @@ static const char *limit_met(const Flow *flow, const double *means, int group, b
     if (variance < FLT_EPSILON * FLT_EPSILON * square) return NULL;
     // Any field may fade towards its mean, or pass through a faint state on its way up.
     const bool is_driven = settings_of_group(flow->settings, group).force->kind != FORCE_NONE;
-    if ((is_start || (is_last && is_driven)) && variance < least_fluctuation * least_fluctuation * square)
+    if ((is_start || (is_last && is_driven)) &&
+        variance < least_fluctuation * least_fluctuation * square)
         return "fluctuates so little about its mean that the fluctuations keep few digits";
     if (changes_too_slowly(flow, means, group))
         return "changes so little in a step that round-off swallows the change";

@@ -5,8 +5,8 @@
 #include "solver/kernels/pointwise/means.h"
 
 typedef struct {
-    Lane share[PARTS];          // 1 where the mode belongs to the part, and else 0
-    Lane in_whole, in_band;     // what the square of its error counts for
+    Lane share[PARTS];      // 1 where the mode belongs to the part, and else 0
+    Lane in_whole, in_band; // what the square of its error counts for
     ColumnSum totals[STEP_SUMS];
 } Estimate;
 
@@ -24,8 +24,8 @@ INLINE void estimate_place(Estimate *estimate, const Wavevector *w, const Equati
 }
 
 // A mode that is damped faster than its part fades forgets its errors, so they count for less. If a
-// step damps it many times over, the guess is also far worse than the result, which follows the last
-// slope.
+// step damps it many times over, the guess is also far worse than the result, which follows the
+// last slope.
 INLINE void estimate_weigh(Estimate *estimate, const Recipe *recipe, const double fading[PARTS],
                            Lane rate) {
     const Lane dt = splat((Real)recipe->dt), memory = splat((Real)recipe->scheme.memory);

@@ -59,8 +59,8 @@ INLINE void weigh_rk3_second(Lane rate, double dt, Weights *weights) {
 INLINE void weigh_last(Lane rate, const Recipe *recipe, Weights *weights) {
     const double *factors = recipe->scheme.last_weight, dt = recipe->dt;
     const Phi whole = phi_doubled(phi_of(rate * (Real)(dt / 2)));
-    weights->state.last = madd(whole.second, splat((Real)(dt * factors[0])),
-                               whole.third * (Real)(dt * factors[1]));
+    weights->state.last =
+        madd(whole.second, splat((Real)(dt * factors[0])), whole.third * (Real)(dt * factors[1]));
 }
 
 INLINE void weigh_stage(const Recipe *recipe, Lane rate, Weights *weights) {
