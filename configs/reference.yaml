@@ -236,15 +236,30 @@ fft:
   engine: auto
 
 ## A FIELD is a formula, or a list of formulas for a vector, or a map of these keys.
-  ## An HDF5 or netCDF-4 file, relative to the case file. Required, unless replaced by sum, random.
+  ## An HDF5, netCDF-4, .npy or raw file, relative to the case file. Required, unless replaced by
+  ## sum, random.
   # file: fields.h5
-  ## The dataset in the file; a list of them for a vector. Required, unless replaced by sum, random.
+  ## The dataset in an HDF5 or netCDF-4 file. A vector is in one, or in a list of them. Excludes
+  ## sum, random.
   # dataset: [u, v, w]
+  ## The type of the numbers in a file that holds nothing else. They are little-endian, or with -be
+  ## big-endian. One of float32, float64, float32-be, float64-be, uint8, uint16, int16 or int32.
+  ## Excludes sum, random.
+  # raw: float32
   ## Multiplies the file's values. Excludes sum, random. Default 1.
   # scale: 1
-  ## The order of the dataset's indices, slowest first. One of zyx or xyz. Excludes sum, random.
-  ## Default zyx.
+  ## The array's indices, slowest first: x, y, z, c for the component, and t for a time or layer.
+  ## Without it the file's names decide, or else it is zyx. A .npy or raw file needs it. Excludes
+  ## sum, random.
   # axes: zyx
+  ## Picks one along the index t, from 0; -1 is the last. Excludes sum, random.
+  # frame: -1
+  ## Whether the file's coordinates must fit the grid, or the values are read as they lie. One of
+  ## use or ignore. Excludes sum, random. Default use.
+  # coordinates: use
+  ## Takes a file of another resolution to the grid, spectrally. Excludes sum, random. Default
+  ## false.
+  # resample: false
   ## A list of fields to add up. Forces by power or by rate cannot be among them. Excludes file,
   ## random.
   # sum: [[sin(y), 0, 0], {random: {energy: 0.01, peak: 4}}]
@@ -258,17 +273,31 @@ fft:
     # seed: 1
 
 ## A FORCE is a formula that may use t, or a list of them for a vector, or a map of these keys.
-  ## An HDF5 or netCDF-4 file, relative to the case file. Required, unless replaced by sum,
-  ## constant_power, random, linear.
+  ## An HDF5, netCDF-4, .npy or raw file, relative to the case file. Required, unless replaced by
+  ## sum, constant_power, random, linear.
   # file: fields.h5
-  ## The dataset in the file; a list of them for a vector. Required, unless replaced by sum,
-  ## constant_power, random, linear.
+  ## The dataset in an HDF5 or netCDF-4 file. A vector is in one, or in a list of them. Excludes
+  ## sum, constant_power, random, linear.
   # dataset: [u, v, w]
+  ## The type of the numbers in a file that holds nothing else. They are little-endian, or with -be
+  ## big-endian. One of float32, float64, float32-be, float64-be, uint8, uint16, int16 or int32.
+  ## Excludes sum, constant_power, random, linear.
+  # raw: float32
   ## Multiplies the file's values. Excludes sum, constant_power, random, linear. Default 1.
   # scale: 1
-  ## The order of the dataset's indices, slowest first. One of zyx or xyz. Excludes sum,
-  ## constant_power, random, linear. Default zyx.
+  ## The array's indices, slowest first: x, y, z, c for the component, and t for a time or layer.
+  ## Without it the file's names decide, or else it is zyx. A .npy or raw file needs it. Excludes
+  ## sum, constant_power, random, linear.
   # axes: zyx
+  ## Picks one along the index t, from 0; -1 is the last. Excludes sum, constant_power, random,
+  ## linear.
+  # frame: -1
+  ## Whether the file's coordinates must fit the grid, or the values are read as they lie. One of
+  ## use or ignore. Excludes sum, constant_power, random, linear. Default use.
+  # coordinates: use
+  ## Takes a file of another resolution to the grid, spectrally. Excludes sum, constant_power,
+  ## random, linear. Default false.
+  # resample: false
   ## A list of fields to add up. Forces by power or by rate cannot be among them. Excludes file,
   ## constant_power, random, linear.
   # sum: [[sin(y), 0, 0], {random: {energy: 0.01, peak: 4}}]

@@ -4,6 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+bool region_contains(const Region *outer, const Region *inner) {
+    for (int axis = 0; axis < 3; axis++)
+        if (inner->start[axis] < outer->start[axis] ||
+            inner->start[axis] + inner->count[axis] > outer->start[axis] + outer->count[axis])
+            return false;
+    return true;
+}
+
 PositionText region_position(const Grid *grid, const Region *region, int64_t offset) {
     char coordinates[64] = "", indices[88] = "";
     for (int axis = 0; axis < grid->dims; axis++) {

@@ -17,6 +17,8 @@ static inline int64_t region_size(const Region *region) {
     return region->count[0] * region->count[1] * region->count[2];
 }
 
+bool region_contains(const Region *outer, const Region *inner);
+
 // Names the point that lies `offset` values into `region`, by coordinates and by indices.
 typedef struct {
     char text[160];
@@ -45,6 +47,14 @@ typedef struct {
     unsigned axes[3]; // of each component: bit i is set if it depends on axis i
 } FieldFormula;
 
+// For a source that the ranks work out together, as they do a resampled file. All is zero for any
+// other. Both take the source's context.
+typedef struct {
+    // Collective. Until the next call, the source gives this component, within this rank's `own`.
+    Status (*load)(void *context, int component, const Region *own, MPI_Comm comm);
+    void (*unload)(void *context); // frees the memory
+} FieldLoader;
+
 // Has a spectrum like k^4 exp(-2 (k/peak)^2).
 typedef struct {
     double energy, peak;
@@ -59,6 +69,8 @@ typedef struct {
     bool depends_on_time; // TERM_SAMPLED
     RandomField random;   // TERM_RANDOM
     FieldFormula formula; // TERM_SAMPLED
+    FieldLoader loader;   // TERM_SAMPLED
+    bool is_from_file;
 } FieldTerm;
 
 // A scalar or vector field: the sum of its terms, and so zero without any.

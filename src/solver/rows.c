@@ -14,6 +14,14 @@ static Region rows_region(const RowTraffic *traffic, const RowBatch *batch) {
     return (Region){{0, batch->first_row, batch->plane}, {row_length(traffic), batch->rows, 1}};
 }
 
+Region rows_own_region(const Sweeps *sweeps) {
+    const Shape *shape = &sweeps_layout(sweeps)->shape;
+    const PhysicalShare share = sweeps_physical_share(sweeps);
+    const Range y = shape->dims == 3 ? share.rows : share.planes;
+    const Range z = shape->dims == 3 ? share.planes : (Range){0, 1};
+    return (Region){{0, y.begin, z.begin}, {shape->points[AXIS_X], range_size(y), range_size(z)}};
+}
+
 double *rows_values(const RowTraffic *traffic, const RowBatch *batch) {
     return traffic->scratch +
            batch->thread * sweeps_layout(traffic->sweeps)->batch_rows * row_length(traffic);

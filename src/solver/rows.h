@@ -10,6 +10,9 @@ typedef struct {
     SharedStatus status; // the first failure of a callback; later batches are skipped
 } RowTraffic;
 
+// The points of all this rank's batches.
+Region rows_own_region(const Sweeps *sweeps);
+
 // This thread's room for the batch's values.
 double *rows_values(const RowTraffic *traffic, const RowBatch *batch);
 

@@ -174,7 +174,34 @@ static void test_truncated_file(void) {
     case_destroy(job);
 }
 
+// Release 0.1 stored `axes: zyx` for every file, and had neither `coordinates` nor `resample`.
+static void test_resuming_release_0_1(void) {
+    static const char stored[] =
+        FLOW_2D "initial: {vorticity: {file: in.h5, dataset: w, scale: 1, axes: zyx}}";
+    static const char text[] = FLOW_2D "initial: {vorticity: {file: in.h5, dataset: w}}";
+    static const struct {
+        const char *set;
+        Status after_0_1, after_now;
+    } rows[] = {{NULL, STATUS_OK, STATUS_OK},
+                {"initial.vorticity.axes=ZYX", STATUS_OK, STATUS_OK},
+                {"initial.vorticity.axes=yx", STATUS_OK, STATUS_OK},
+                {"initial.vorticity.coordinates=ignore", STATUS_OK, STATUS_INPUT},
+                {"initial.vorticity.axes=xyz", STATUS_INPUT, STATUS_INPUT},
+                {"initial.vorticity.frame=0", STATUS_INPUT, STATUS_INPUT},
+                {"initial.vorticity.resample=true", STATUS_INPUT, STATUS_INPUT}};
+    Case *unchanged = load_case(text, NULL);
+    for (int i = 0; i < COUNT_OF(rows); i++) {
+        Case *job = load_case(text, (const char *[]){rows[i].set, NULL});
+        CHECK(case_check_resume(job, stored) == rows[i].after_0_1, "row %d", i);
+        CHECK(case_check_resume(job, case_settings_text(unchanged)) == rows[i].after_now, "row %d",
+              i);
+        case_destroy(job);
+    }
+    case_destroy(unchanged);
+}
+
 void run_tests(void) {
+    test_resuming_release_0_1();
     test_layouts();
     write_small_file();
     test_packed_values_and_vectors();

@@ -106,7 +106,7 @@ static const struct {
     {POINTS("[8, 8], dealias: two_thirds"), "grid.dealias:", "nearest is 'two-thirds'"},
     {FLOW_3D "physics: {rotation: 5}", "physics.rotation:", "a list of 3 values"},
     {FLOW_3D "initial: {velocity: [0, 0]}", "initial.velocity:", "needs 3 formulas"},
-    {FLOW_2D "initial: {velocity: {file: a, dataset: u}}", "dataset:", "a list of 2 names"},
+    {FLOW_2D "initial: {velocity: {file: a, dataset: [u]}}", "dataset:", "needs 2 names"},
     {FLOW_2D "forcing: {velocity: {random: {power: 1, band: [3, 2]}}}", "band:", "not below low"},
     // Across keys
     {"grid: {points: [8, 8], dealias: phase-shift}\ntime: {end: 1, scheme: rk3}",

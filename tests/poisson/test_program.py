@@ -341,8 +341,8 @@ def test_named_dimensions_are_not_read_the_wrong_way_round(whorl):
     fields = {"s": (("x", "y"), wave), "t": (("y", "x"), wave.T)}
     xarray.Dataset(fields).to_netcdf(whorl.folder / "in.nc", engine="h5netcdf")
     write_case(whorl, [8, 8], {"length": 1}, source={"file": "in.nc", "dataset": "s"})
-    assert "axes: xyz" in whorl.refuse("out")
-    for settings in ({"poisson.source.axes": "xyz"}, {"poisson.source.dataset": "t"}):
+    assert "axes: xy" in whorl.refuse("out", settings={"poisson.source.axes": "zyx"})
+    for settings in ({}, {"poisson.source.axes": "xyz"}, {"poisson.source.dataset": "t"}):
         u = solve(whorl, settings=settings)["u"]
         np.testing.assert_allclose(u, -wave.T / (2 * np.pi) ** 2, atol=1e-16)
 

@@ -67,6 +67,7 @@ static Status compare(Comparison *comparison, const Node *before, const Node *no
     now = if_it_counts(now);
     const Node *either = now ? now : before;
     if (!either) return STATUS_OK;
+    if (before && before->is_default && before->key->flags & FREE_IF_UNRECORDED) may_change = true;
     may_change = (may_change || either->key->flags & MAY_CHANGE) && !(either->key->flags & FIXED);
     if (!holds_keys(either) || (before && now && before->kind != now->kind))
         return same_value(before, now) ? STATUS_OK
@@ -93,7 +94,13 @@ static bool scalars_moved(const FlowSettings *before, const FlowSettings *now) {
 static Status compare_cases(const Case *before, const char *earlier, const Case *now) {
     Comparison comparison = {.arena = &before->store->arena};
     TRY(compare(&comparison, before->store->root, now->store->root, false));
+    const int changed_keys = comparison.refused.count;
     case_list_changed_files(now->store, earlier, &comparison.refused);
+    if (comparison.refused.count > changed_keys && !strstr(earlier, " coordinates: "))
+        words_list(&comparison.refused, "",
+                   "\n  If the file is the same, release 0.1 misread it: it ignored coordinates, "
+                   "_Unsigned and most names of indices. For coordinates, coordinates: ignore does "
+                   "the same");
     if (comparison.refused.count == 0 && scalars_moved(&before->flow, &now->flow))
         words_list(&comparison.refused, "", "\n  physics.scalars: their order differs");
     if (comparison.refused.count == 0) {

@@ -1,4 +1,4 @@
-// Sources of field values: formulas, and datasets in users' HDF5 files. A source does no work, and
+// Sources of field values: formulas, and arrays in users' files. A source does no work, and
 // opens nothing, until it is asked for values.
 #pragma once
 
@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "io/input/file_field.h"
 #include "io/input/formula.h"
 #include "solver/field.h"
 #include "solver/grid.h"
@@ -20,6 +21,9 @@ typedef struct Worker {
 
 // Each kind has a struct that starts with this, and that is the context of `source`.
 struct Input {
+    // Gives any region on any rank. For a resampled file these are not the solver's values, but
+    // sums of the file's own over each cell of the grid, which serve to tell whether it has
+    // changed.
     FieldSource source;
     // Looks for what is wrong without reading the whole field. `time` is NaN if it is unknown.
     Status (*check)(Input *input, double time);
@@ -29,6 +33,7 @@ struct Input {
     int components;
     const char *file; // NULL for formulas
     FieldFormula formula;
+    FieldTerm term; // of a file: what the solver takes
     Worker *_Atomic workers;
 
     // For the owner:
@@ -40,14 +45,6 @@ struct Input {
 // as `arena`.
 Status input_from_formulas(Arena *arena, const Grid *grid, int components, const Formula *formulas,
                            const char *const *places, Input **created);
-
-typedef enum { AXES_ZYX, AXES_XYZ } AxisOrder;
-
-typedef struct {
-    const char *path, *datasets[3];
-    double scale;
-    AxisOrder axes;
-} FileField;
 
 Status input_from_file(Arena *arena, const Grid *grid, int components, const FileField *field,
                        const char *place, Input **created);

@@ -9,6 +9,9 @@
 // The samples of a solenoidal field with a jump can have this much of their variance divergent.
 static const double divergence_of_a_jump = 0.1;
 
+// Swapping two axes of a solenoidal field typically makes a third or more of it divergent.
+static const double divergence_of_a_misreading = 0.05;
+
 // The flow's sums while a source is read. The kernel `absorb` adds to the first.
 enum { SUM_KEPT, SUM_SQUARE, SUM_MEAN, SAMPLING_SUMS };
 
@@ -79,12 +82,14 @@ static void tally_component(Flow *flow, Sampling *sampling) {
     sampling->mean += sums[SUM_MEAN];
 }
 
-static Status add_source(Target target, int components, const FieldSource *source, double time,
+static Status add_source(Target target, int components, const FieldTerm *term, double time,
                          Sweeps *sweeps, Sampling *sampling) {
     Flow *flow = target.flow;
     if (sweeps == flow->sweeps) flow->is_loaded = false;
-    Reading reading = {{sweeps, flow->rows, .status = {0}}, target, source, time};
+    Reading reading = {{sweeps, flow->rows, .status = {0}}, target, &term->source, time};
+    const Region own = rows_own_region(sweeps);
     for (int c = 0; c < components; c++) {
+        if (term->loader.load) TRY(term->loader.load(term->source.context, c, &own, flow->comm));
         reading.target.component = c;
         sweep_planes(sweeps, &(PlaneJob){.products = 1, .visit = read_rows, .context = &reading});
         sweep_columns(
@@ -92,6 +97,7 @@ static Status add_source(Target target, int components, const FieldSource *sourc
             &(ColumnJob){.inputs = 1, .visit = flow->kernels->absorb, .context = &reading.target});
         tally_component(flow, sampling);
     }
+    if (term->loader.unload) term->loader.unload(term->source.context);
     return status_agree(flow->comm, status_collect(&reading.traffic.status));
 }
 
@@ -99,7 +105,7 @@ Status initial_add_sampled(Target target, int components, const Field *field, bo
                            double time, Sweeps *sweeps, Sampling *sampling) {
     for (const FieldTerm *term = field->terms; term < field->terms + field->term_count; term++)
         if (term->kind == TERM_SAMPLED && term->depends_on_time == varying)
-            TRY(add_source(target, components, &term->source, time, sweeps, sampling));
+            TRY(add_source(target, components, term, time, sweeps, sampling));
     return STATUS_OK;
 }
 
@@ -145,6 +151,14 @@ bool initial_is_truncated(Sampling sampling) {
     return sampling.kept < (1 - inputs_noticeable) * sampling.sampled;
 }
 
+static const char *likely_cause(const Field *field, double divergent_part) {
+    for (int t = 0; t < field->term_count; t++)
+        if (field->terms[t].is_from_file && divergent_part > divergence_of_a_misreading)
+            return ". If the file's field is free of divergence, the likely cause is the order of "
+                   "its axes or components: check `axes`, `dataset` and grid.length";
+    return "";
+}
+
 bool initial_warn_of_removal(const Flow *flow, NamedField field, bool is_flawed, Sampling sampling,
                              const double means[MEANS_PER_GROUP]) {
     const bool truncated = !is_flawed && initial_is_truncated(sampling);
@@ -155,9 +169,11 @@ bool initial_warn_of_removal(const Flow *flow, NamedField field, bool is_flawed,
     if (truncated)
         log_warning("%s %s: truncation to the kept modes removed %.3g%% of its variance",
                     field.section, field.name, 100 * (1 - sampling.kept / sampling.sampled));
-    if (divergent)
-        log_warning("%s %s: projection removed its divergent part, %.3g%% of its variance",
-                    field.section, field.name, 100 * means[MEAN_DIVERGENT] / means[MEAN_VARIANCE]);
+    if (divergent) {
+        const double part = means[MEAN_DIVERGENT] / means[MEAN_VARIANCE];
+        log_warning("%s %s: projection removed its divergent part, %.3g%% of its variance%s",
+                    field.section, field.name, 100 * part, likely_cause(field.field, part));
+    }
     return truncated || divergent;
 }
 

@@ -30,6 +30,18 @@ Status fields_check(const PoissonSettings *settings) {
     return check_random_terms(&settings->grid, &settings->coefficient, "coefficient");
 }
 
+Status fields_load(const Poisson *poisson) {
+    const PoissonSettings *settings = poisson->settings;
+    const Field *const fields[] = {&settings->source, &settings->coefficient, &settings->exact};
+    for (int f = 0; f < COUNT_OF(fields); f++)
+        for (int t = 0; t < fields[f]->term_count; t++) {
+            const FieldTerm *term = &fields[f]->terms[t];
+            if (term->loader.load)
+                TRY(term->loader.load(term->source.context, 0, &poisson->region, poisson->comm));
+        }
+    return STATUS_OK;
+}
+
 static double *spare_room(const Poisson *poisson, int thread, int which) {
     return poisson->spare + (2 * thread + which) * poisson->piece;
 }

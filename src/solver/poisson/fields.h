@@ -6,6 +6,9 @@
 // Refuses fields that this grid cannot have.
 Status fields_check(const PoissonSettings *settings);
 
+// Collective. Loads the terms that need it. They stay loaded, as the output may ask for them again.
+Status fields_load(const Poisson *poisson);
+
 typedef struct {
     const Poisson *poisson;
     const Field *field;

@@ -133,6 +133,7 @@ Status poisson_judge_source(Poisson *poisson, Status reading, PoissonReport *rep
 
 Status poisson_solve(Poisson *poisson, PoissonReport *report) {
     TRY(inputs_review_poisson(poisson->settings, poisson->comm));
+    TRY(fields_load(poisson));
     TermSum terms = {poisson, &poisson->settings->source};
     const FieldSource source = fields_source(&terms);
     TRY(poisson->method->solve(poisson, (Inlet){.source = &source}, report));

@@ -69,14 +69,6 @@ static Status fill_tables(Poisson *poisson, int axis, int tables) {
     return STATUS_OK;
 }
 
-static Region own_region(const Sweeps *sweeps) {
-    const Shape *shape = &sweeps_layout(sweeps)->shape;
-    const PhysicalShare share = sweeps_physical_share(sweeps);
-    const Range y = shape->dims == 3 ? share.rows : share.planes;
-    const Range z = shape->dims == 3 ? share.planes : (Range){0, 1};
-    return (Region){{0, y.begin, z.begin}, {shape->points[AXIS_X], range_size(y), range_size(z)}};
-}
-
 Status swept_create(Poisson *poisson, int fields, int tables) {
     Layout layout;
     TRY(swept_layout(poisson->settings, &poisson->options, poisson->variant,
@@ -84,7 +76,7 @@ Status swept_create(Poisson *poisson, int fields, int tables) {
     TRY(sweeps_create(&layout.shape, &poisson->options, poisson->comm, &poisson->sweeps));
     poisson->options = *sweeps_options(poisson->sweeps);
     poisson->kernels = poisson_kernels(layout.variant);
-    poisson->region = own_region(poisson->sweeps);
+    poisson->region = rows_own_region(poisson->sweeps);
     poisson->piece = layout.batch_rows * layout.shape.points[AXIS_X];
     poisson->normalization = 1;
     poisson->screening = poisson->settings->screening;

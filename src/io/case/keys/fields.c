@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "io/case/keys/reader.h"
-#include "io/case/paths.h"
 
 typedef struct FieldDraft {
     Field *field;
@@ -19,18 +18,21 @@ static int most_terms(const Node *node) {
     return count;
 }
 
+int field_components(const Reader *reader) {
+    return reader->field->components;
+}
+
 static void add_term(Reader *reader, FieldTerm term) {
     Field *field = reader->field->field;
     field->terms[field->term_count++] = term;
 }
 
-static void add_input(Reader *reader, Input *input, bool depends_on_time) {
+static void add_input(Reader *reader, Input *input, FieldTerm term) {
     Input **end = &reader->job->store->inputs;
     while (*end)
         end = &(*end)->next;
     *end = input;
-    add_term(reader, (FieldTerm){TERM_SAMPLED, input->source, .depends_on_time = depends_on_time,
-                                 .formula = input->formula});
+    add_term(reader, term);
 }
 
 static Status read_formulas(Reader *reader, Node *node) {
@@ -57,17 +59,20 @@ static Status read_formulas(Reader *reader, Node *node) {
     if (node->is_idle) return STATUS_OK;
     Input *input = NULL;
     TRY(input_from_formulas(reader->arena, &job->flow.grid, components, formulas, places, &input));
-    add_input(reader, input, used & VARIABLE_T);
+    add_input(reader, input,
+              (FieldTerm){TERM_SAMPLED, input->source, .depends_on_time = used & VARIABLE_T,
+                          .formula = input->formula});
     return STATUS_OK;
 }
 
-static Status add_file(Reader *reader, const Node *node, const FileField *file) {
+static Status add_file(Reader *reader, const Node *node, FileField *file) {
+    TRY(finish_file_field(reader, node, file));
     const char *place = NULL;
     Input *input = NULL;
     TRY(words_format(reader->arena, &place, "%s", node_place(node).text));
     TRY(input_from_file(reader->arena, &reader->job->flow.grid, reader->field->components, file,
                         place, &input));
-    add_input(reader, input, false);
+    add_input(reader, input, input->term);
     if (reader->field->is_initial) return STATUS_OK;
     return words_format(reader->arena, &input->lasting_key, "%s", node_path(node).text);
 }
@@ -120,26 +125,7 @@ static Status read_force(Reader *reader, const Key *key, Node *node, void *targe
     return STATUS_OK;
 }
 
-static Status read_file(Reader *reader, const Key *key, Node *node, void *target) {
-    (void)key;
-    return read_path(reader, node, node->origin->folder, target);
-}
-
-static Status read_datasets(Reader *reader, const Key *key, Node *node, void *target) {
-    const int components = reader->field->components;
-    const char **names = target;
-    if (components > 1) TRY(require_list(node, components, "names, one for each component"));
-    for (int i = 0; i < components; i++) {
-        Node *item = components > 1 ? node_item(node, i) : node;
-        TRY(require_scalar(item, "the name of a dataset"));
-        TRY(text_type.read(reader, key, item, &names[i]));
-    }
-    return STATUS_OK;
-}
-
 const KeyType field_type = {read_field, .schema = "\"$ref\": \"#/definitions/field\""};
 const KeyType force_type = {read_force, .schema = "\"$ref\": \"#/definitions/force\""};
 const KeyType sum_type = {read_sum, .schema = "\"type\": \"array\", \"minItems\": 1, "
                                               "\"items\": {\"$ref\": \"#/definitions/field\"}"};
-const KeyType file_type = {read_file, .schema = "\"type\": \"string\"", .same = case_path_same};
-const KeyType datasets_type = {read_datasets, .schema = "\"type\": [\"string\", \"array\"]"};

@@ -25,15 +25,16 @@ typedef struct {
 
 enum {
     REQUIRED = 1 << 0,
-    USUAL = 1 << 1,       // its alternative is the one taken when none is given
-    MAY_CHANGE = 1 << 2,  // on resuming, and so may the keys below it,
-    FIXED = 1 << 3,       // except these
-    IDLE = 1 << 4,        // is not compared on resuming
-    PER_AXIS = 1 << 5,    // a list with a value for each axis; a field with such components
-    OR_FOR_ALL = 1 << 6,  // or one value for all of them
-    LIST_OF = 1 << 7,     // may be a list of things that have `keys`
-    ANY_NAME = 1 << 8,    // stands for the names that users choose; last in its section
-    ZERO_COUNTS = 1 << 9, // a field for which 0 is not the same as none
+    USUAL = 1 << 1,               // its alternative is the one taken when none is given
+    MAY_CHANGE = 1 << 2,          // on resuming, and so may the keys below it,
+    FIXED = 1 << 3,               // except these
+    IDLE = 1 << 4,                // is not compared on resuming
+    PER_AXIS = 1 << 5,            // a list with a value for each axis; a field with such components
+    OR_FOR_ALL = 1 << 6,          // or one value for all of them
+    LIST_OF = 1 << 7,             // may be a list of things that have `keys`
+    ANY_NAME = 1 << 8,            // stands for the names that users choose; last in its section
+    ZERO_COUNTS = 1 << 9,         // a field for which 0 is not the same as none
+    FREE_IF_UNRECORDED = 1 << 10, // may change on resuming a run whose release lacked the key
 };
 
 typedef enum { ANY_SIGN, POSITIVE, NOT_NEGATIVE } Sign;

@@ -48,7 +48,13 @@ typedef struct {
     RandomField random;
     Force force;
 } TermDraft;
-extern const KeyType field_type, force_type, file_type, datasets_type, sum_type;
+extern const KeyType field_type, force_type, sum_type;
+int field_components(const Reader *reader); // of the field being read
+
+// files.c
+extern const KeyType file_type, datasets_type, axes_type;
+// Completes a field whose keys, in the map `node`, have been read, and checks them together.
+Status finish_file_field(const Reader *reader, const Node *node, FileField *file);
 
 // streams.c
 // What the keys of a snapshot stream fill in.

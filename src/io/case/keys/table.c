@@ -30,13 +30,24 @@ static const Key random_field_keys[] = {
 
 #define FILE_AND_SUM_KEYS \
     {"file", &file_type, AT(TermDraft, file.path), .flags = REQUIRED, .alternative = 1, \
-     .example = "fields.h5", .help = "An HDF5 or netCDF-4 file, relative to the case file."}, \
-    {"dataset", &datasets_type, AT(TermDraft, file.datasets), .flags = REQUIRED, .alternative = 1, \
-     .example = "[u, v, w]", .help = "The dataset in the file; a list of them for a vector."}, \
+     .example = "fields.h5", .help = "An HDF5, netCDF-4, .npy or raw file, relative to the case file."}, \
+    {"dataset", &datasets_type, AT(TermDraft, file), .alternative = 1, .example = "[u, v, w]", \
+     .help = "The dataset in an HDF5 or netCDF-4 file. A vector is in one, or in a list of them."}, \
+    {"raw", &choice_type, AT(TermDraft, file.raw), .alternative = 1, .example = "float32", \
+     CHOICES("float32", "float64", "float32-be", "float64-be", "uint8", "uint16", "int16", "int32"), \
+     .help = "The type of the numbers in a file that holds nothing else. They are little-endian, or with -be big-endian."}, \
     {"scale", &number_type, AT(TermDraft, file.scale), .fallback = "1", .alternative = 1, \
      .help = "Multiplies the file's values."}, \
-    {"axes", &choice_type, AT(TermDraft, file.axes), .fallback = "zyx", .alternative = 1, \
-     CHOICES("zyx", "xyz"), .help = "The order of the dataset's indices, slowest first."}, \
+    {"axes", &axes_type, AT(TermDraft, file.axes), .alternative = 1, .example = "zyx", \
+     .help = "The array's indices, slowest first: x, y, z, c for the component, and t for a time or layer. Without it the file's names decide, or else it is zyx. A .npy or raw file needs it."}, \
+    {"frame", &int64_type, AT(TermDraft, file.frame), .alternative = 1, .example = "-1", \
+     .least = -MOST_EXACT, .most = MOST_EXACT, \
+     .help = "Picks one along the index t, from 0; -1 is the last."}, \
+    {"coordinates", &choice_type, AT(TermDraft, file.coordinates), .fallback = "use", \
+     .flags = FREE_IF_UNRECORDED, .alternative = 1, CHOICES("use", "ignore"), \
+     .help = "Whether the file's coordinates must fit the grid, or the values are read as they lie."}, \
+    {"resample", &boolean_type, AT(TermDraft, file.resample), .fallback = "false", .alternative = 1, \
+     .help = "Takes a file of another resolution to the grid, spectrally."}, \
     {"sum", &sum_type, .flags = LIST_OF, .alternative = 2, .keys = field_keys, \
      .example = "[[sin(y), 0, 0], {random: {energy: 0.01, peak: 4}}]", \
      .help = "A list of fields to add up. Forces by power or by rate cannot be among them."}
