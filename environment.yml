@@ -25,5 +25,6 @@ dependencies:
   - pillow
   - pytest
   - pyyaml
+  - scipy
   - tqdm
   - xarray

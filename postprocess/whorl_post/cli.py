@@ -145,6 +145,17 @@ def do_export(options: Namespace) -> Path:
     return path
 
 
+def do_convert(options: Namespace) -> Path:
+    from whorl_post import convert  # SciPy is slow to load, and only this command needs it
+
+    path: Path = options.output or Path(f"{options.source}.h5")
+    if path.exists() and options.source.exists() and path.samefile(options.source):
+        raise InputError(f"{path} is the file to convert; choose another name with -o")
+    with publishing(path, convert.SUFFIXES, options.overwrite) as draft:
+        convert.save_converted(options.source, draft)
+    return path
+
+
 def add_files(command: ArgumentParser, output: str, several: bool = False) -> None:
     add = command.add_argument
     if several:
@@ -216,6 +227,13 @@ def add_report(command: ArgumentParser) -> None:
     add_files(command, "(default: DIR/report.html)")
 
 
+def add_convert(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("source", metavar="SOURCE", type=Path, help="netCDF-3, or MATLAB's from before -v7.3")
+    add("-o", "--output", metavar="FILE", type=Path, help="(default: SOURCE.h5)")
+    add("--overwrite", action="store_true", help="replace FILE if it exists")
+
+
 def build_parser() -> ArgumentParser:
     parser = Parser(prog="whorl-post", description="Shows the results of Whorl's runs.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('whorl-post')}")
@@ -225,6 +243,7 @@ def build_parser() -> ArgumentParser:
         ("plot", "draw one figure, of one run or several", add_plot, do_plot),
         ("movie", "animate a field", add_movie, do_movie),
         ("export", "gather snapshots in one netCDF file", add_export, do_export),
+        ("convert", "make a netCDF-3 or MATLAB file readable by Whorl", add_convert, do_convert),
     ):
         command = commands.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
         add_options(command)
