@@ -188,11 +188,26 @@ def test_values_in_other_files_must_be_there(whorl, path):
         file["s"] = h5py.ExternalLink("gone.h5", "s")
         file.create_dataset("short", A.shape, float, external=[("a.bin", 0, A.nbytes)])
         file.create_dataset("blank", A.shape, float)
+        file.create_dataset("partial", A.shape, float, chunks=(3, 4))[:6] = 1
+        file.create_dataset("whole", data=A, chunks=(3, 4))
     A[:7].tofile(path.with_name("a.bin"))
     assert "is a link to 's' of gone.h5" in refusal(whorl)
     assert "a.bin, whose end is missing" in refusal(whorl, {"dataset": "short"})
-    write_poisson(whorl, [10, 8], FILE | {"dataset": "blank"})
-    assert "was never written" in source_as_read(whorl)[1]
+    for name in ("blank", "partial", "whole"):
+        write_poisson(whorl, [10, 8], FILE | {"dataset": name})
+        assert ("was never written" in source_as_read(whorl)[1]) == (name != "whole")
+
+
+def test_a_virtual_dataset_that_grows_needs_its_source(whorl, path):
+    shape = {"shape": (2, *A.shape), "maxshape": (None, *A.shape)}
+    layout, frames = h5py.VirtualLayout(dtype=float, **shape), slice(0, h5py.h5s.UNLIMITED)
+    layout[frames] = h5py.VirtualSource("a.h5", "s", **shape)[frames]
+    with h5py.File(path, "w") as file:
+        file.create_virtual_dataset("s", layout)
+    last = {"axes": "tyx", "frame": -1}
+    assert "is empty" in refusal(whorl, last)
+    write_hdf5(path.with_name("a.h5"), {"s": [-A, -A, A]})
+    assert_array_equal(read(whorl, last), A)
 
 
 def test_a_format_from_the_future_is_called_too_new(whorl, path):

@@ -167,6 +167,13 @@ def test_a_force_is_read_as_an_initial_field_is(whorl, name):
     assert abs(snapshot(whorl, "out", 2)).max() > 0.01
 
 
+def test_pencils_and_threads_resample_to_the_same_bits(whorl):
+    write_flow(whorl, {"file": "in.nc"} | resampled([21, 16, 15])(whorl.folder / "in.nc"))
+    whorl.run("serial")
+    whorl.run("pencils", ranks=4, settings={"fft.decomposition": "pencil", "run.threads": 2})
+    assert_array_equal(snapshot(whorl, "pencils"), snapshot(whorl, "serial"))
+
+
 @pytest.mark.parametrize("write", [jhtdb, fluidsim, dedalus])
 def test_another_box_is_refused_with_the_one_that_fits(whorl, write):
     write_flow(whorl, {"file": "in.dat"} | write(whorl.folder / "in.dat"), length=1)
@@ -222,7 +229,7 @@ def matlab(path):
 
 
 def paste(whorl, command):
-    script = f"{command.replace('whorl-post', 'convert', 1)}"
+    script = command.replace("whorl-post", "convert", 1)
     return subprocess.run(
         ["sh", "-c", f'convert() {{ "$0" -m whorl_post "$@"; }}; {script}', sys.executable],
         cwd=whorl.folder,

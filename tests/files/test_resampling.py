@@ -1,5 +1,6 @@
 """A file of another resolution keeps exactly the modes that both grids have."""
 
+import json
 import re
 
 import numpy as np
@@ -106,3 +107,17 @@ def test_a_2d_flow_starts_from_another_resolution(whorl):
         whorl.run(ranks, ranks=ranks)
         read = whorl.fields(f"{ranks}/snapshots/000000.h5")["vorticity"]
         assert_allclose(read, vorticity(20, 50), rtol=0, atol=1e-13)
+
+
+@pytest.mark.parametrize("points", [[24], [24, 20, 18]])
+def test_a_coefficient_and_an_exact_solution_are_resampled(whorl, with_petsc, points):
+    x = np.zeros([7] * len(points)) + np.arange(7) * 2 * np.pi / 7
+    fields = {"source": -2 * np.sin(x) - np.sin(2 * x), "coefficient": 2 + np.cos(x)}
+    write_hdf5(whorl.folder / "in.h5", fields | {"exact": np.sin(x)})
+    files = {
+        name: {"file": "in.h5", "dataset": name, "resample": True} for name in (*fields, "exact")
+    }
+    case = {"equation": "poisson", "grid": {"points": points, "length": "2*pi"}, "poisson": files}
+    (whorl.folder / "case.yaml").write_text(json.dumps(case))
+    for ranks in (1, 3):
+        assert float(re.search(r"max_error: (.*)", whorl.run(ranks, ranks=ranks))[1]) < 1e-9

@@ -11,6 +11,7 @@
 #include "base/numbers.h"
 #include "io/input/dataset_sources.h"
 #include "io/input/placement.h"
+#include "io/input/user_dataset.h"
 
 enum { LEAST_WINDOW = 1 << 17, MOST_WINDOW = 1 << 23, WINDOWS_PER_GRID = 8 }; // in points
 
@@ -223,9 +224,13 @@ static Status check(Input *input, double time) {
     const FileInput *self = input->source.context;
     for (int component = 0; component < input->components; component++) {
         TRY(file_input_grid(input, component, &(Grid){0}));
-        if (self->components[component].array.is_unwritten)
-            log_warning("%s: %s was never written, and reads as its fill value", self->place,
-                        user_array_title(&self->field, component).text);
+        bool has_gaps = false;
+#pragma omp critical(hdf5)
+        has_gaps = user_dataset_has_gaps(&self->components[component].array);
+        // Only a warning, since a user may have meant the zeros around what was written.
+        if (has_gaps)
+            log_warning("%s: all or part of %s was never written, and reads as its fill value",
+                        self->place, user_array_title(&self->field, component).text);
     }
     return STATUS_OK;
 }

@@ -211,8 +211,9 @@ Slab placement_slab(const Placement *placement, const UserArray *array, const Re
         if (index < 0) continue;
         const int64_t after =
             placement->grid.points[axis] - region->start[axis] - region->count[axis];
-        slab.start[index] = (hsize_t)(placement->skipped[axis] +
-                                      (placement->descends[axis] ? after : region->start[axis]));
+        const int64_t before = placement->descends[axis] ? after : region->start[axis];
+        const int64_t start = placement->skipped[axis] + before;
+        slab.start[index] = (hsize_t)start;
         slab.count[index] = (hsize_t)region->count[axis];
     }
     return slab;

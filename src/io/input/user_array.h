@@ -26,7 +26,6 @@ typedef struct {
     int64_t chunk[MOST_INDICES]; // 0 unless it is stored in chunks
     bool is_column_major;        // the first index runs fastest
     bool is_scattered;           // in chunks or other files, so that small reads are slow
-    bool is_unwritten;           // it was created, and never given values
     Packing packing;
 
     // A dataset in an HDF5 file:

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
+#include "base/numbers.h"
 #include "io/input/dataset_scales.h"
 #include "io/input/user_hdf.h"
 
@@ -85,8 +86,6 @@ static void read_shape(hid_t creation, UserArray *array) {
     const H5D_layout_t layout = H5Pget_layout(creation);
     if (layout == H5D_CHUNKED) H5Pget_chunk(creation, MOST_INDICES, chunk);
     array->is_scattered = layout == H5D_CHUNKED || layout == H5D_VIRTUAL;
-    array->is_unwritten = layout == H5D_CONTIGUOUS && H5Dget_storage_size(array->dataset) == 0 &&
-                          H5Pget_external_count(creation) == 0;
     for (int i = 0; i < array->rank; i++) {
         array->shape[i] = (int64_t)shape[i];
         array->chunk[i] = (int64_t)chunk[i];
@@ -134,4 +133,21 @@ Status user_dataset_read(const UserArray *array, const Slab *slab, double *value
     H5Sclose(memory);
     H5Sclose(stored);
     return status;
+}
+
+static bool lacks_chunks(const UserArray *array) {
+    int64_t needed = 1;
+    for (int i = 0; i < array->rank; i++)
+        needed *= divide_up(array->shape[i], array->chunk[i]);
+    hsize_t stored = 0;
+    const hid_t space = H5Dget_space(array->dataset);
+    const bool is_counted = H5Dget_num_chunks(array->dataset, space, &stored) >= 0;
+    H5Sclose(space);
+    return is_counted && (int64_t)stored < needed;
+}
+
+bool user_dataset_has_gaps(const UserArray *array) {
+    if (array->dataset <= 0) return false;
+    if (array->chunk[0] > 0) return lacks_chunks(array);
+    return !array->is_scattered && H5Dget_storage_size(array->dataset) == 0;
 }
