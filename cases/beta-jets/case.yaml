@@ -1,7 +1,7 @@
 # White noise stirs small eddies, and Rossby waves turn their inverse cascade into jets along x.
 #
 # Expect the energy to approach 0.07, and the snapshots of u to show three eastward jets that hold
-# about a third of it. The drag takes 80% of the power. It takes about 45 s on one core.
+# a third to a half of it. The drag takes about 80% of the power. It takes about 25 s on one core.
 title: Zonal jets on the beta plane
 equation: navier-stokes
 

@@ -1,7 +1,7 @@
 # Small random eddies merge into ever fewer and larger vortices.
 #
 # Expect the energy to stay near 0.49 while the enstrophy falls from 250 to 27 and the integral
-# scale grows sixfold. The last spectrum falls like k^-5 between k = 15 and 80. It takes about 20 s
+# scale grows sixfold. The last spectrum falls like k^-5 between k = 15 and 80. It takes about 17 s
 # on one core.
 title: Decaying two-dimensional turbulence
 equation: navier-stokes

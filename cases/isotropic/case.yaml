@@ -2,7 +2,7 @@
 # viscosity follows from the power and the wanted Kolmogorov scale, eta.
 #
 # Expect a steady state from t = 15, with an energy of about 0.47, a mean dissipation equal to the
-# power, a Taylor-scale Reynolds number of 35 and kmax eta = 1.34. It takes about 10 s on one core.
+# power, a Taylor-scale Reynolds number of 35 and kmax eta = 1.34. It takes about 6 s on one core.
 title: Forced isotropic turbulence
 equation: navier-stokes
 constants: {power: 0.1, eta: 0.064}

@@ -1,8 +1,8 @@
 # Continues out/isotropic on twice the grid, with half the Kolmogorov scale, and gathers statistics.
 #
-# Expect an energy of about 0.52, a mean dissipation within 3% of the power, a Taylor-scale Reynolds
-# number of 62, and a skewness of -0.49 and a flatness of 4.5 for the longitudinal derivatives. It
-# takes about five minutes on one core, and writes 110 MB.
+# Expect an energy of about 0.53, a mean dissipation within 3% of the power, a Taylor-scale Reynolds
+# number of 63, and a skewness of -0.49 and a flatness of 4.5 for the longitudinal derivatives. It
+# takes about three minutes on one core, and writes 110 MB.
 title: Forced isotropic turbulence, refined
 equation: navier-stokes
 constants: {power: 0.1, eta: 0.032}

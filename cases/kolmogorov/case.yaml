@@ -2,7 +2,7 @@
 #
 # Expect a mean energy of about 0.68 and a mean dissipation of 0.12, against 1.56 and 1.25 for the
 # laminar flow. Quiet spells alternate with bursts in which the dissipation triples. It takes about
-# 3 s on one core.
+# 2 s on one core.
 title: Kolmogorov flow, Re 40
 equation: navier-stokes
 constants: {Re: 40}

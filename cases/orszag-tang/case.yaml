@@ -2,7 +2,7 @@
 #
 # Expect the magnetic energy to rise from 0.5 to 0.696 at t = 2.1, and the sum of the two
 # dissipations to peak at 0.0715 at t = 2.35. The run ends with a kinetic energy of 0.242 and a
-# magnetic one of 0.523. It takes about 15 s on one core.
+# magnetic one of 0.523. It takes about 10 s on one core.
 title: Orszag-Tang vortex
 equation: navier-stokes
 constants: {nu: 0.002}

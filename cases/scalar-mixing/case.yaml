@@ -1,8 +1,8 @@
 # Isotropic turbulence stirs a passive scalar whose mean rises along x.
 #
-# Expect a steady state from t = 17, with a variance of about 1.9, and production and dissipation
-# both 0.44. The scalar is nearly Gaussian, but forms ramps and cliffs: dthetadx has a skewness of
-# 1.5 and a flatness of 8.5, against 3.9 for dudx. It takes about 25 s on one core.
+# Expect a steady state from t = 17, with a variance of about 2, and production and dissipation
+# both about 0.5. The scalar is nearly Gaussian, but forms ramps and cliffs: dthetadx has a skewness of
+# 1.6 and a flatness of 9, against 3.9 for dudx. It takes about 17 s on one core.
 title: Mixing across a mean scalar gradient
 equation: navier-stokes
 constants: {nu: 0.014, Sc: 0.7}

@@ -3,7 +3,7 @@
 #
 # Expect internal waves to trade up to a tenth of the energy with b_potential_energy, while shear
 # between horizontal layers keeps the dissipation near 0.0025 and rising. The energy falls from 0.13
-# to 0.06. It takes about 20 s on one core.
+# to 0.06. It takes about 17 s on one core.
 title: Stratified Taylor-Green vortex
 equation: navier-stokes
 constants: {Re: 400, N: 2}
