@@ -18,6 +18,7 @@ include(Rooms)
 include(ShippedCases)
 
 add_subdirectory(src/base)
+add_subdirectory(src/expr)
 add_subdirectory(src/fft)
 add_subdirectory(src/solver)
 include(Devices)

@@ -13,7 +13,6 @@ dependencies:
   - fftw=*=mpi_openmpi_*
   - petsc=*=real_*
   - yaml
-  - muparser
   - xxhash
   # whorl-post and the tests
   - python>=3.10

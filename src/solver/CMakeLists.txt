@@ -1,4 +1,4 @@
-whorl_room(whorl_solver whorl_fft PkgConfig::XXHASH)
+whorl_room(whorl_solver whorl_fft whorl_expr PkgConfig::XXHASH)
 whorl_kernels(whorl_solver)
 
 # Either petsc/absent.c is built, or the files that call PETSc.

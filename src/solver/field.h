@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/status.h"
+#include "expr/enclosure.h"
 #include "solver/grid.h"
 
 // A box of grid points, by axis x, y, z. Its values are stored [z][y][x].
@@ -27,7 +28,7 @@ PositionText region_position(const Grid *grid, const Region *region, int64_t off
 
 // Both callbacks run on several threads at once, with `thread` below FftOptions.threads. Each
 // point is visited once, by one rank. A thread's successive regions mostly follow one another.
-// A source that depends on time is also asked, by every rank, for single points.
+// A source that depends on time is also asked, by any rank, for single points.
 typedef struct {
     Status (*fill)(void *context, int thread, int component, const Region *region, double time,
                    double *values);
@@ -44,7 +45,11 @@ typedef struct {
     // Its value anywhere, which need not be finite. Takes the source's context, on thread 0.
     Status (*evaluate)(void *context, int component, const double position[3], double time,
                        double *value);
-    unsigned axes[3]; // of each component: bit i is set if it depends on axis i
+    // Its bounds over the box that a region spans, between two times. Likewise on thread 0.
+    Status (*enclose)(void *context, int component, const Region *region, double from, double to,
+                      Enclosure *bounds);
+    bool has_moving_jump[3]; // by component
+    unsigned axes[3];        // of each component: bit i is set if it depends on axis i
 } FieldFormula;
 
 // For a source that the ranks work out together, as they do a resampled file. All is zero for any

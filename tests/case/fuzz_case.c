@@ -10,6 +10,9 @@ static void sample_formulas(const Case *job) {
             const FieldSource source = input->source;
             const Status status = source.fill(source.context, 0, component, &corner, 1, values);
             if (status != STATUS_OK) CHECK_HAS(status_message(), "is not finite at");
+            Enclosure bounds;
+            CHECK_OK(input->formula.enclose(source.context, component, &corner, 0, 1, &bounds));
+            CHECK(bounds.swing >= 0 || bounds.low > bounds.high, "a bound is no number");
         }
 }
 

@@ -70,7 +70,7 @@ static double many(double x, double y, double z, double t) {
     return sum;
 }
 
-static void test_more_parts_than_are_cut_out(void) {
+static void test_a_long_formula(void) {
     WordList formula = {0};
     for (int k = 1; k <= 40; k++)
         words_list(&formula, "+", "sin(%d*x)*cos(%d*y)", k, k);
@@ -102,6 +102,6 @@ void run_tests(void) {
     } rows[] = {FORMULAS(ROW)};
     for (int i = 0; i < COUNT_OF(rows); i++)
         check_formula(rows[i].text, rows[i].exact);
-    test_more_parts_than_are_cut_out();
+    test_a_long_formula();
     test_not_finite();
 }

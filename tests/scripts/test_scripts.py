@@ -29,7 +29,7 @@ def project(tmp_path):
     write_program(folder / "bin/apt-get", 'echo "apt-get was told: $*"')
     write_program(folder / "bin/sudo", '[ "$1" = --non-interactive ] && shift; exec "$@"')
     write_program(folder / "bin/python3", '[ "$1" = -c ]')
-    write_program(folder / "bin/pkg-config", '[ "$2" != muparser ]')
+    write_program(folder / "bin/pkg-config", '[ "$2" != libxxhash ]')
     write_program(folder / "scripts/build", "true")
     write_program(folder / "build/whorl", "printf '%s\\n' \"$@\"; exit 75")
     return folder
@@ -51,7 +51,7 @@ def test_setup_installs_only_what_is_missing(project):
     result = call(project, "setup")
     assert result.returncode == 0
     [install] = [line for line in result.stderr.splitlines() if "told: -qq install" in line]
-    assert "libmuparser-dev" in install
+    assert "libxxhash-dev" in install
     assert "libyaml-dev" not in install
 
 
@@ -59,7 +59,7 @@ def test_setup_lists_and_goes_on_beside_another_mpi(project):
     write_program(project / "bin/mpicc", "true")
     result = call(project, "setup")
     assert result.returncode == 0
-    assert "  muparser\n" in result.stderr
+    assert "  xxHash\n" in result.stderr
     assert "apt-get was told" not in result.stderr
     assert call(project, "setup", "--ci").returncode == 1
 

@@ -1,196 +1,112 @@
-// Most of a formula's cost is in calls that depend on x alone or not on x at all, as all three do
-// in sin(x)*cos(y)*cos(z). Those are cut out as parts, and evaluated once for a column or a row of
-// points. The cut depends on the formula alone, so a point's value does not depend on its region.
+// Formulas as sources of a field's values.
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
-#include "io/input/evaluator.h"
+#include "expr/bounds.h"
+#include "expr/interpreter.h"
 #include "io/input/input.h"
 
-enum { STRIP = 128 };           // columns whose parts are kept at a time
 enum { SAMPLES_PER_AXIS = 16 }; // for check()
-
-typedef enum { PER_COLUMN, PER_ROW, PER_POINT, PIECES } Piece;
+enum { TIME = 3 };              // its index among the variables
 
 typedef struct {
     Formula formula;
     const char *place;
-    char *text[PIECES];                    // the parts of each kind, and what is left
-    int count[PIECES];                     // of formulas in each text
-    int slot[PIECES][EVALUATOR_MAX_PARTS]; // which part each formula gives
-} Plan;
+} Component;
 
 typedef struct {
     Input input;
-    Plan plans[3];
+    Component components[3];
 } FormulaInput;
 
 typedef struct {
     Worker worker;
-    Variables variables;
-    Evaluator *evaluators[3][PIECES];
-    double x[STRIP], columns[STRIP * EVALUATOR_MAX_PARTS];
+    Arena arena;
+    Interpreter interpreters[3];
+    Enclosure *enclosures[3];
 } FormulaWorker;
 
-static int part_count(const Plan *plan) {
-    return plan->count[PER_COLUMN] + plan->count[PER_ROW];
-}
-
-// The length of the call or the parenthesis that starts at `text`, and the variables in it.
-static size_t measure_group(const char *text, unsigned *variables) {
-    size_t length = words_identifier_length(text);
-    int depth = 0;
-    do {
-        const size_t name = words_identifier_length(text + length);
-        *variables |= formula_variable(text + length, name);
-        depth += (text[length] == '(') - (text[length] == ')');
-        length += name ? name : 1;
-    } while (depth > 0);
-    return length;
-}
-
-static Piece piece_for(unsigned variables) {
-    if (!variables) return PER_POINT; // muparser folds it
-    if (!(variables & VARIABLE_X)) return PER_ROW;
-    return variables & (VARIABLE_Y | VARIABLE_Z) ? PER_POINT : PER_COLUMN;
-}
-
-static Status cut_into_parts(Arena *arena, Plan *plan) {
-    const char *text = plan->formula.text;
-    char *end[PIECES];
-    // No text grows: a part is longer than its name, or than the comma after it.
-    for (int piece = 0; piece < PIECES; piece++) {
-        ALLOCATE(arena, plan->text[piece], (int64_t)strlen(text) + 1);
-        end[piece] = plan->text[piece];
-    }
-    plan->count[PER_POINT] = 1;
-    const bool may_cut = piece_for(plan->formula.variables) == PER_POINT;
-    while (*text) {
-        const size_t name = words_identifier_length(text);
-        unsigned variables = 0;
-        size_t length = may_cut && text[name] == '(' ? measure_group(text, &variables) : 0;
-        Piece piece = piece_for(variables);
-        if (length < sizeof "p63" || part_count(plan) == EVALUATOR_MAX_PARTS) piece = PER_POINT;
-        if (piece == PER_POINT) {
-            length = text[name] == '(' || !name ? name + 1 : name;
-        } else {
-            const int part = part_count(plan);
-            end[PER_POINT] += snprintf(end[PER_POINT], length, "p%d", part);
-            if (plan->count[piece] > 0) *end[piece]++ = ',';
-            plan->slot[piece][plan->count[piece]++] = part;
-        }
-        end[piece] = mempcpy(end[piece], text, length);
-        text += length;
-    }
+// The thread's worker, with what it needs for one component.
+static Status ready_worker(FormulaInput *self, int thread, int component, FormulaWorker **ready) {
+    void *own = NULL;
+    TRY(input_worker(&self->input, thread, sizeof(FormulaWorker), &own));
+    FormulaWorker *worker = *ready = own;
+    if (worker->enclosures[component]) return STATUS_OK;
+    const Graph *graph = &self->components[component].formula.graph;
+    TRY(interpreter_create(graph, &worker->arena, &worker->interpreters[component]));
+    ALLOCATE(&worker->arena, worker->enclosures[component], graph->count);
     return STATUS_OK;
 }
 
-static void set_parts(const Plan *plan, Piece piece, const double *values, Variables *variables) {
-    for (int i = 0; i < plan->count[piece]; i++)
-        variables->parts[plan->slot[piece][i]] = values[i];
-}
-
-static void start_strip(const Plan *plan, Evaluator *const *evaluators, FormulaWorker *worker,
-                        int width) {
-    const int parts = plan->count[PER_COLUMN];
-    for (int64_t i = 0; parts > 0 && i < width; i++) {
-        worker->variables.position[0] = worker->x[i];
-        memcpy(&worker->columns[i * parts], evaluator_run(evaluators[PER_COLUMN]),
-               (size_t)parts * sizeof(double));
-    }
-}
-
-static void fill_row(const Plan *plan, Evaluator *const *evaluators, FormulaWorker *worker,
-                     int width, double *row) {
-    Variables *variables = &worker->variables;
-    if (plan->count[PER_ROW] > 0)
-        set_parts(plan, PER_ROW, evaluator_run(evaluators[PER_ROW]), variables);
-    const int distinct = plan->formula.variables & VARIABLE_X ? width : 1;
-    for (int64_t i = 0; i < distinct; i++) {
-        variables->position[0] = worker->x[i];
-        set_parts(plan, PER_COLUMN, &worker->columns[i * plan->count[PER_COLUMN]], variables);
-        row[i] = evaluator_run(evaluators[PER_POINT])[0];
-    }
-    for (int i = distinct; i < width; i++)
-        row[i] = row[0];
-}
-
-static void fill_strip(const FormulaInput *self, int component, FormulaWorker *worker,
-                       const Region *region, int64_t first, double *values) {
-    const Plan *plan = &self->plans[component];
-    const Grid *grid = self->input.grid;
+static void fill_strip(const Grid *grid, Interpreter *interpreter, const Region *region,
+                       int64_t first, double *values) {
     const int width = (int)min64(STRIP, region->count[0] - first);
+    double x[STRIP];
     for (int i = 0; i < width; i++)
-        worker->x[i] = grid_coordinate(grid, 0, region->start[0] + first + i);
-    start_strip(plan, worker->evaluators[component], worker, width);
-
-    const int64_t rows = region->count[1];
-    for (int64_t j = 0; j < rows * region->count[2]; j++) {
-        double *row = values + j * region->count[0] + first;
-        const unsigned moved = j % rows > 0 ? VARIABLE_Y : VARIABLE_Y | VARIABLE_Z;
-        if (j > 0 && !(plan->formula.variables & moved)) {
-            memcpy(row, row - region->count[0], (size_t)width * sizeof *row);
-            continue;
+        x[i] = grid_coordinate(grid, 0, region->start[0] + first + i);
+    interpreter_set_x(interpreter, x, width);
+    for (int64_t z = 0; z < region->count[2]; z++) {
+        interpreter_set(interpreter, 2, grid_coordinate(grid, 2, region->start[2] + z));
+        for (int64_t y = 0; y < region->count[1]; y++, values += region->count[0]) {
+            interpreter_set(interpreter, 1, grid_coordinate(grid, 1, region->start[1] + y));
+            memcpy(values + first, interpreter_run(interpreter), (size_t)width * sizeof *values);
         }
-        worker->variables.position[1] = grid_coordinate(grid, 1, region->start[1] + j % rows);
-        worker->variables.position[2] = grid_coordinate(grid, 2, region->start[2] + j / rows);
-        fill_row(plan, worker->evaluators[component], worker, width, row);
     }
 }
 
-static Status require_finite(const Plan *plan, const Grid *grid, const Region *region, double time,
-                             const double *values) {
+static Status require_finite(const Component *component, const Grid *grid, const Region *region,
+                             double time, const double *values) {
     for (int64_t i = 0; i < region_size(region); i++) {
         if (isfinite(values[i])) continue;
         WordList position = {0};
         words_list(&position, "", "%s", region_position(grid, region, i).text);
-        if (plan->formula.variables & VARIABLE_T) words_list(&position, " ", "and t = %.6g", time);
-        return FAIL(STATUS_INPUT, "%s is not finite at %s", plan->place, position.text);
+        if (component->formula.variables & VARIABLE_T)
+            words_list(&position, " ", "and t = %.6g", time);
+        return FAIL(STATUS_INPUT, "%s is not finite at %s", component->place, position.text);
     }
-    return STATUS_OK;
-}
-
-// The thread's worker, with the evaluators of one component, at `time`.
-static Status ready_worker(FormulaInput *self, int thread, int component, double time,
-                           FormulaWorker **ready) {
-    const Plan *plan = &self->plans[component];
-    void *own = NULL;
-    TRY(input_worker(&self->input, thread, sizeof(FormulaWorker), &own));
-    FormulaWorker *worker = *ready = own;
-    Evaluator **evaluators = worker->evaluators[component];
-    for (int piece = 0; piece < PIECES; piece++)
-        if (plan->count[piece] > 0 && !evaluators[piece])
-            TRY(evaluator_create(plan->text[piece], &worker->variables, part_count(plan),
-                                 &evaluators[piece]));
-    worker->variables.position[3] = time;
     return STATUS_OK;
 }
 
 static Status evaluate(void *context, int component, const double position[3], double time,
                        double *value) {
-    FormulaInput *self = context;
-    const Plan *plan = &self->plans[component];
     FormulaWorker *worker = NULL;
-    TRY(ready_worker(self, 0, component, time, &worker));
-    memcpy(worker->variables.position, position, 3 * sizeof *position);
-    worker->x[0] = position[0];
-    start_strip(plan, worker->evaluators[component], worker, 1);
-    fill_row(plan, worker->evaluators[component], worker, 1, value);
+    TRY(ready_worker(context, 0, component, &worker));
+    Interpreter *interpreter = &worker->interpreters[component];
+    interpreter_set_x(interpreter, position, 1);
+    for (int variable = 1; variable < VARIABLES; variable++)
+        interpreter_set(interpreter, variable, variable == TIME ? time : position[variable]);
+    *value = interpreter_run(interpreter)[0];
+    return STATUS_OK;
+}
+
+static Status enclose(void *context, int component, const Region *region, double from, double to,
+                      Enclosure *bounds) {
+    FormulaInput *self = context;
+    FormulaWorker *worker = NULL;
+    TRY(ready_worker(self, 0, component, &worker));
+    double low[VARIABLES] = {[TIME] = from}, high[VARIABLES] = {[TIME] = to};
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t first = region->start[axis];
+        low[axis] = grid_coordinate(self->input.grid, axis, first);
+        high[axis] = grid_coordinate(self->input.grid, axis, first + region->count[axis] - 1);
+    }
+    *bounds = bounds_of(&self->components[component].formula.graph, low, high,
+                        worker->enclosures[component]);
     return STATUS_OK;
 }
 
 static Status fill(void *context, int thread, int component, const Region *region, double time,
                    double *values) {
     FormulaInput *self = context;
-    const Plan *plan = &self->plans[component];
     FormulaWorker *worker = NULL;
-    TRY(ready_worker(self, thread, component, time, &worker));
+    TRY(ready_worker(self, thread, component, &worker));
+    Interpreter *interpreter = &worker->interpreters[component];
+    interpreter_set(interpreter, TIME, time);
     for (int64_t first = 0; first < region->count[0]; first += STRIP)
-        fill_strip(self, component, worker, region, first, values);
-    return require_finite(plan, self->input.grid, region, time, values);
+        fill_strip(self->input.grid, interpreter, region, first, values);
+    return require_finite(&self->components[component], self->input.grid, region, time, values);
 }
 
 // The sample has the ends, the middle and the quarters of each axis, where formulas tend to fail.
@@ -215,16 +131,14 @@ static Status check_component(FormulaInput *self, int component, double time) {
 static Status check(Input *input, double time) {
     FormulaInput *self = input->source.context;
     for (int component = 0; component < input->components; component++)
-        if (!isnan(time) || !(self->plans[component].formula.variables & VARIABLE_T))
+        if (!isnan(time) || !(self->components[component].formula.variables & VARIABLE_T))
             TRY(check_component(self, component, time));
     return STATUS_OK;
 }
 
 static void release(Input *input) {
     for (FormulaWorker *worker; (worker = input_pop_worker(input)); free(worker))
-        for (int component = 0; component < input->components; component++)
-            for (int piece = 0; piece < PIECES; piece++)
-                evaluator_destroy(worker->evaluators[component][piece]);
+        arena_free(&worker->arena);
 }
 
 Status input_from_formulas(Arena *arena, const Grid *grid, int components, const Formula *formulas,
@@ -233,10 +147,11 @@ Status input_from_formulas(Arena *arena, const Grid *grid, int components, const
     ALLOCATE(arena, self, 1);
     self->input = (Input){{fill, self}, check, release, grid, .components = components};
     self->input.formula.evaluate = evaluate;
+    self->input.formula.enclose = enclose;
     for (int i = 0; i < components; i++) {
         self->input.formula.axes[i] = formulas[i].variables & ~(unsigned)VARIABLE_T;
-        self->plans[i] = (Plan){.formula = formulas[i], .place = places[i]};
-        TRY(cut_into_parts(arena, &self->plans[i]));
+        self->input.formula.has_moving_jump[i] = graph_has_moving_jump(&formulas[i].graph);
+        self->components[i] = (Component){formulas[i], places[i]};
     }
     *created = &self->input;
     return STATUS_OK;

@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "expr/formula.h"
 #include "io/input/file_field.h"
-#include "io/input/formula.h"
 #include "solver/field.h"
 #include "solver/grid.h"
 

@@ -16,5 +16,5 @@ double limits_onset_rate(const Flow *flow);
 // The fastest rate at which a random force, or the modes that it drives, forget; -1 without one.
 double limits_random_rate(const Flow *flow);
 
-// Collective. The largest value of any force's formulas in t, at some of the grid's points.
-double limits_formula_peak(const Flow *flow, double time);
+// The largest force on the group that moves fluid at rest no further in `dt` than a step may.
+double limits_strongest_push(const Flow *flow, int group, double dt);

@@ -5,7 +5,7 @@
 // times in each doubling, and doubles on, is one that advection cannot stop. Its step shrinks as it
 // grows.
 #include "base/words.h"
-#include "solver/forcing/limits.h"
+#include "solver/forcing/formula_step.h"
 #include "solver/review/review.h"
 
 static const double least_doublings = 3, least_turnovers = 300;
@@ -90,8 +90,8 @@ static double steps_to_come(const Flow *flow, const GrowthRecord *record, double
 }
 
 static bool force_grows_on(const Flow *flow, double end) {
-    const double now = flow->clock.time, midway = limits_formula_peak(flow, (now + end) / 2);
-    return limits_formula_peak(flow, end) > 1.5 * midway && midway > limits_formula_peak(flow, now);
+    const double now = flow->clock.time, midway = formula_step_peak(flow, (now + end) / 2);
+    return formula_step_peak(flow, end) > 1.5 * midway && midway > formula_step_peak(flow, now);
 }
 
 static bool runs_away(const Flow *flow, const GrowthRecord *record, double end) {

@@ -1,11 +1,9 @@
-// Formulas as users type them, checked and brought to one spelling.
+// Formulas as users type them, checked, brought to one spelling and turned into graphs.
 #pragma once
 
 #include <stdbool.h>
 
-#include "base/memory.h"
-
-enum { VARIABLE_X = 1, VARIABLE_Y = 2, VARIABLE_Z = 4, VARIABLE_T = 8 };
+#include "expr/graph.h"
 
 typedef struct {
     const char *name, *text;
@@ -29,16 +27,15 @@ typedef struct {
     unsigned variables; // those that it uses
     double value;       // if it uses none; finite
     bool has_names;     // was typed with more than numbers and operators
+    Graph graph;
 } Formula;
 
-// Refuses variables that are not `allowed`. The message gives the cause, but not the place.
+// Refuses variables that are not `allowed`. The message gives the cause and the character, but not
+// the line.
 Status formula_compile(Constants *constants, const char *typed, unsigned allowed, Formula *formula);
 
 // Works out a constant's value, unless that has been done.
 Status formula_resolve(Constants *constants, Constant *constant);
-
-// The flag of the variable with this name, or 0.
-unsigned formula_variable(const char *name, size_t length);
 
 // Whether formulas already give this name a meaning.
 bool formula_reserves(const char *name);

@@ -1,0 +1,1 @@
+whorl_room(whorl_expr whorl_base PkgConfig::XXHASH)

@@ -1,0 +1,1 @@
+whorl_test(bounds whorl_expr)
