@@ -1,5 +1,6 @@
 #include "expr/enclosure.h"
 
+#include <float.h>
 #include <math.h>
 
 // What is exactly zero stays so, however unbounded its factor.
@@ -7,10 +8,11 @@ static double times(double a, double b) {
     return a == 0 || b == 0 ? 0 : a * b;
 }
 
-// Takes a NaN for no bound at all, and lets each bound tighten the next.
+// Takes a NaN for no bound at all, and lets each bound tighten the next. A value that overflows is
+// known to be huge, so that 1/cosh(t) is known to be tiny.
 static Enclosure tidy(Enclosure a) {
-    if (isnan(a.low) || a.low == INFINITY) a.low = -INFINITY;
-    if (isnan(a.high) || a.high == -INFINITY) a.high = INFINITY;
+    a.low = isnan(a.low) ? -INFINITY : fmin(a.low, DBL_MAX);
+    a.high = isnan(a.high) ? INFINITY : fmax(a.high, -DBL_MAX);
     a.swing = fmin(a.swing, a.high - a.low);
     a.bend = fmin(a.bend, a.swing);
     return a;

@@ -1,4 +1,4 @@
-"""The default step gives right answers: driven and damped modes, waves, spectra, and any mixture."""
+"""The default step is right for driven and damped modes, waves, spectra, and any mixture."""
 
 import os
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from campaign import PI, run, snapshots
 from numpy.testing import assert_allclose
+from scipy.special import sici
 
 SPOT = "max(0, 1 - ((x - 4.1)^2 + (y - 1.3)^2)/0.3^2)^4"
 
@@ -35,7 +36,51 @@ def test_a_small_heater_gives_its_whole_impulse(whorl, course, impulse):
     assert_allclose(heated(whorl, f"{SPOT}*{course}", 20), expected, atol=2e-3 * expected.max())
 
 
-def test_it_does_so_beside_a_large_force_and_on_any_ranks(whorl):
+@pytest.mark.parametrize(
+    ("course", "impulse"),
+    [
+        ("1/cosh(100*(t - 50))^2", 0.02),
+        ("1/cosh(10*(t - 5))^2", 0.2),
+        ("1/exp(100*(t - 5)^2)", np.sqrt(PI) / 10),
+        ("1/(1 + exp(-1000*(t - 5))) - 1/(1 + exp(-1000*(t - 5.1)))", 0.1),
+        ("1/(1 + exp(-10*(t - 200)))/(1 + exp(10*(t - 205)))", 5),
+    ],
+)
+def test_a_pulse_is_found_though_its_formula_overflows_elsewhere(whorl, course, impulse):
+    assert heated(whorl, f"({course})*sin(y)", 1000, 8).max() == pytest.approx(impulse, rel=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("course", "end"),
+    [
+        ("1e8*(t > 1 && t < 1 + 1e-8) + 0.1*(t > 50 && t < 60)", 1000),
+        ("1/sqrt(t + 1e-12)", 1),
+        ("2e6*(t < 1e-6)", 100),
+        ("2e8*exp(-1e8*t)", 100),
+        ("(t > 0)", 2),
+    ],
+)
+def test_a_strong_kick_is_whole_and_hides_no_later_force(whorl, course, end):
+    assert heated(whorl, f"({course})*sin(y)", end, 8).max() == pytest.approx(2, rel=2e-3)
+
+
+def test_a_force_may_be_undefined_for_an_instant(whorl):
+    got = heated(whorl, "sin(y)*sin(t - 5.01)/(t - 5.01)", 10, 8)
+    assert got.max() == pytest.approx(sici(5.01)[0] + sici(4.99)[0], rel=1e-4)
+
+
+@pytest.mark.parametrize("precision", ["double", "single"])
+def test_a_force_that_is_yet_too_faint_to_measure_gets_no_warning(whorl, precision):
+    case = {
+        "grid": {"points": [16, 16]},
+        "forcing": {"velocity": ["sin(y)/(1 + exp(-100*(t - 10)))", 0]},
+        "time": {"end": 11, "max_dt": 0.01},
+        "run": {"precision": precision},
+    }
+    assert "truncation" not in run(whorl, case)
+
+
+def test_a_small_heater_is_found_beside_a_large_force_and_on_any_ranks(whorl):
     force = f"(sin(x) + t*cos(y))/1e5 + {SPOT}*(t > 2 && t < 2.5)"
     alone = heated(whorl, force, 30)
     expected = heated(whorl, f"(30*sin(x) + 450*cos(y))/1e5 + {SPOT}/2", 1)

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 VELOCITY, MAGNETIC = ("u", "v", "w"), ("bx", "by", "bz")
-# Each row is a time, as a part of the step, and each slope's weight as a formula in p(n, time), which
+# Each row is a time, as a part of the step, and each slope's weight in terms of p(n, time), which
 # is phi_n over that time. Every row starts from the step's first state, and the last is the result.
 TABLEAUX = {
     "rk4": lambda p: [

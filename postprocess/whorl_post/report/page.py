@@ -14,7 +14,8 @@ from whorl_post.reading.run import Run
 from whorl_post.report import sections
 from whorl_post.report.markup import Markup, note, table, tag
 from whorl_post.report.sections import Items
-from whorl_post.report.verdicts import Verdict, judge
+from whorl_post.report.verdict import Verdict
+from whorl_post.report.verdicts import judge
 
 SUFFIXES = (".html", ".htm")
 LOG_LINES = 200

@@ -47,7 +47,13 @@ Cutoff initial_cutoff(const Flow *flow) {
 }
 
 static double round_off(const Flow *flow) {
-    return 16 * (flow->layout->variant.precision == PRECISION_SINGLE ? FLT_EPSILON : DBL_EPSILON);
+    return 16 * flow_epsilon(flow);
+}
+
+// The squares of a smaller variance's modes may underflow.
+static double least_variance(const Flow *flow) {
+    const bool is_single = flow->layout->variant.precision == PRECISION_SINGLE;
+    return (is_single ? FLT_MIN : DBL_MIN) / flow_epsilon(flow);
 }
 
 static void read_rows(void *context, const RowBatch *batch) {
@@ -76,7 +82,8 @@ static void tally_component(Flow *flow, Sampling *sampling) {
     const double variance = fmax(sums[SUM_SQUARE] - sums[SUM_MEAN] * sums[SUM_MEAN], 0);
     const double batch = (double)(flow->layout->batch_rows * flow->settings->grid.points[0]);
     const double error = batch * DBL_EPSILON * sums[SUM_SQUARE] +
-                         round_off(flow) * sqrt(sums[SUM_SQUARE]) * sqrt(variance);
+                         round_off(flow) * sqrt(sums[SUM_SQUARE]) * sqrt(variance) +
+                         least_variance(flow);
     sampling->kept += sums[SUM_KEPT];
     sampling->sampled += variance - sums[SUM_KEPT] > error ? variance : sums[SUM_KEPT];
     sampling->mean += sums[SUM_MEAN];

@@ -32,7 +32,9 @@ typedef struct {
 static Status value_at(Search *search, const Piece *point, double time, double *value) {
     const FieldSource *source = &point->term->source;
     const int c = point->component;
-    TRY(source->fill(source->context, 0, c, &point->region, time, value));
+    // The search closes in on any 0/0, as that of sin(t)/t, which a step would not meet.
+    if (source->fill(source->context, 0, c, &point->region, time, value) != STATUS_OK)
+        TRY(source->fill(source->context, 0, c, &point->region, nextafter(time, INFINITY), value));
     Course *course = search->course;
     search->lowest[c] = fmin(search->lowest[c], *value);
     search->highest[c] = fmax(search->highest[c], *value);

@@ -5,7 +5,8 @@
 
 // A formula may stray from a straight line by this part of its amplitude: sin(t) gets dt < 0.16.
 static const double largest_bend = 0.003;
-// A force that fades is judged on its present size, down to this part of its largest.
+// A force that fades is judged on its present size, down to this part of its largest, or of the
+// force that would build its field in one step. A short kick is large, but builds little.
 static const double faintest_force = 1e-4;
 static const double round_off = 1e-13; // of its values
 // A bend need not be resolved if it moves nothing by more cells than this.
@@ -19,13 +20,15 @@ static const double bend_without_jump = 0.25;
 
 typedef struct {
     double amplitude; // the force's largest so far
+    double building;  // the field's size over the step
     double negligible;
 } Straightness;
 
 static double bend_of_a_step(const void *context, const Course *course) {
     const Straightness *rule = context;
     const double largest = fmax(rule->amplitude, course->amplitude);
-    const double present = fmin(largest, fmax(course->peak, faintest_force * largest));
+    const double faintest = faintest_force * fmin(largest, rule->building);
+    const double present = fmin(largest, fmax(course->peak, faintest));
     return fmax(largest_bend * present + round_off * course->peak, rule->negligible);
 }
 
@@ -57,6 +60,8 @@ static bool may_cross(const Flow *flow, int group, const Course *course, double 
                       double usual_dt) {
     const double now = flow->clock.time, reach = dt / part_of_pulse;
     if (dt <= clock_resolution * fabs(now)) return true;
+    // The force begins with the run, which is a jump too, and lies at least one step back.
+    if (reach > flow->longest_step) return false;
     const bool holds_pulse = course->overshoot > course->bend / 2;
     const double bend = bend_without_jump * course->bend;
     return !holds_pulse && dt <= part_of_step * usual_dt &&
@@ -71,7 +76,8 @@ static Status shorten(const Flow *flow, int group, double stop, double *dt, doub
     for (;;) {
         const double trial = fmin(*dt, remaining);
         const double cells = magnitude(flow->equations.inverse_spacing) * trial * trial;
-        const Straightness rule = {*amplitude, negligible_push / cells};
+        const double size = flow->recent_change[group].size[PART_WHOLE];
+        const Straightness rule = {*amplitude, size / trial, negligible_push / cells};
         CourseQuestion question =
             question_of(flow, group, now, trial == remaining ? stop : now + trial);
         question.allowed_bend = bend_of_a_step;
