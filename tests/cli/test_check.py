@@ -185,6 +185,12 @@ def test_a_resumed_run_needs_its_initial_file_no_more(whorl):
     assert "# Memory" in whorl("check", "case.yaml", "-o", "out", settings=FROM_FILE)
 
 
+@pytest.mark.parametrize("output", ["case.yaml/out", "case.yaml/deep/out"])
+def test_a_folder_that_cannot_be_made_is_refused(whorl, output):
+    for command in "check", "run":
+        assert "could not" in whorl(command, "case.yaml", "-o", output, code=1)
+
+
 def test_a_folder_in_use_is_refused_and_its_run_goes_on(whorl):
     settings = {"time.end": 1e9, "output.snapshots": "null", "checkpoint.steps": 10**9}
     process = whorl.start("run", "case.yaml", "-o", "out", "--quiet", settings=settings)

@@ -74,10 +74,11 @@ def test_an_extension_keeps_the_end_of_what_it_drops(whorl):
         assert kept(before, whorl.tree("out"), ("snapshots", "spectra.csv"))
 
 
-def test_a_note_after_the_last_row_is_kept(whorl):
+@pytest.mark.parametrize("later_rows", [0, 20_000])
+def test_a_note_after_the_checkpoints_row_is_kept(whorl, later_rows):
     whorl.run("out")
     with (whorl.folder / "out/series.csv").open("a") as series:
-        series.write("# looks steady\n")
+        series.write("# looks steady\n" + "1,2,3\n" * later_rows)
     noted = whorl.tree("out")["series.csv"]
     assert "series.csv.1" in whorl.run("out", settings=LONGER)
     assert whorl.tree("out")["series.csv.1"] == noted

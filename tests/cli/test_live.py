@@ -1,6 +1,7 @@
 """What users do to a folder while its run is live loses nothing, and harms no other run."""
 
 import os
+import re
 import shutil
 import signal
 import time
@@ -61,6 +62,23 @@ def test_a_run_whose_folder_is_deleted_ends_and_spares_the_new_one(whorl):
     process.send_signal(signal.SIGCONT)
     assert "was deleted" in whorl.finish(process, 1)
     assert whorl.tree("out") == newcomer
+
+
+def test_a_run_goes_on_when_its_snapshots_are_moved_away(whorl):
+    process = start(whorl)
+    (whorl.folder / "out/snapshots").rename(whorl.folder / "archive")
+    assert whorl.wait_for(lambda: list(whorl.folder.glob("out/snapshots/*.h5")), process)
+    assert "out/snapshots is gone" in stop(whorl, process, "out")
+    assert has_every_row(whorl, "out")
+    listed = set(re.findall(r"\d{6}\.h5", (whorl.folder / "out/snapshots.xdmf").read_text()))
+    assert listed == {path.name for path in whorl.folder.glob("out/snapshots/*.h5")}
+
+
+def test_a_message_names_a_file_where_it_is_now(whorl):
+    process = start(whorl)
+    (whorl.folder / "out").rename(whorl.folder / "moved")
+    replace(whorl.folder / "moved/series.csv", b"# mine\n")
+    assert "/moved/series.csv.1" in stop(whorl, process, "moved")
 
 
 def replace(path, text):

@@ -36,7 +36,10 @@ bool path_is_within(const char *path, const char *folder) {
 }
 
 Status file_failure(const char *verb, const char *path) {
-    return FAIL(STATUS_MACHINE, "could not %s %.1500s: %s", verb, path, strerror(errno));
+    const int cause = errno;
+    const Path present = pin_present_path(path);
+    errno = cause;
+    return FAIL(STATUS_MACHINE, "could not %s %.1500s: %s", verb, present.text, strerror(cause));
 }
 
 bool file_exists(const char *path) {
@@ -201,13 +204,18 @@ Status file_share(const char *from, const char *to) {
     return file_copy(from, to, file_size(from));
 }
 
-bool files_differ(const char *a, const char *b) {
+bool file_begins_another(const char *part, const char *whole) {
     File files[2] = {0};
-    const bool differ = file_open(&files[0], a, O_RDONLY) == STATUS_OK &&
-                        file_open(&files[1], b, O_RDONLY) == STATUS_OK &&
-                        (file_size(a) != file_size(b) || !file_is_prefix(&files[0], &files[1]));
+    const bool begins = file_open(&files[0], part, O_RDONLY) == STATUS_OK &&
+                        file_open(&files[1], whole, O_RDONLY) == STATUS_OK &&
+                        file_is_prefix(&files[0], &files[1]);
     file_close(&files[0], file_close(&files[1], STATUS_OK));
-    return differ;
+    return begins;
+}
+
+bool files_differ(const char *a, const char *b) {
+    return file_is_readable(a) && file_is_readable(b) &&
+           (file_size(a) != file_size(b) || !file_begins_another(a, b));
 }
 
 Status file_remove(const char *path) {
@@ -233,6 +241,16 @@ Status directory_make(const char *path) {
         prefix.text[end] = path[end];
     }
     return STATUS_OK;
+}
+
+Status directory_check_can_make(const char *path) {
+    if (file_is_folder(path)) return STATUS_OK;
+    Path copy = path_of("%s", path);
+    char *nearest = copy.text;
+    while (!file_exists(nearest) && strcmp(nearest, ".") != 0)
+        nearest = dirname(nearest);
+    if (access(path_of("%s/.", nearest).text, W_OK | X_OK) == 0) return STATUS_OK;
+    return file_failure("make the folder", path);
 }
 
 static int by_length_then_name(const struct dirent **a, const struct dirent **b) {

@@ -32,6 +32,8 @@ int64_t file_size(const char *path);
 bool file_starts_with(const char *path, const char *text);
 // Whether both are files, and hold different bytes.
 bool files_differ(const char *a, const char *b);
+// Whether both are files, and `whole` starts with all that `part` holds.
+bool file_begins_another(const char *part, const char *whole);
 
 // A file held open. Reads and writes move all of their bytes or fail, and are thread-safe.
 typedef struct {
@@ -71,6 +73,8 @@ void file_discard(const char *path);
 
 // Makes the folders above it too.
 Status directory_make(const char *path);
+// Changes nothing, and fails where directory_make is bound to.
+Status directory_check_can_make(const char *path);
 
 // Shorter names come first, so numbered names are in order.
 typedef struct {

@@ -67,7 +67,7 @@ static Status mend(Journal *journal) {
     if (*aside.text)
         log_warning("%s was changed during the run. That version is kept as %s, and the run's own "
                     "is restored",
-                    path.text, aside.text);
+                    pin_present_path(path.text).text, pin_present_path(aside.text).text);
     return STATUS_OK;
 }
 

@@ -46,3 +46,10 @@ PinState pin_state(Path *where) {
         return PIN_IN_PLACE;
     return realpath(pinned.route.text, where->text) ? PIN_MOVED : PIN_DELETED;
 }
+
+Path pin_present_path(const char *path) {
+    const size_t prefix = pin_prefix(path);
+    Path where;
+    if (!prefix || pin_state(&where) != PIN_MOVED) return path_of("%s", path);
+    return path_of("%s%s", where.text, path + prefix);
+}

@@ -2,7 +2,6 @@
 //
 // Once a process has pinned a folder, every path in files.h and hdf.h that starts with the folder's
 // name leads into that very folder, even after it has been renamed and another has taken the name.
-// Messages go on using the name.
 #pragma once
 
 #include "io/file/files.h"
@@ -20,3 +19,6 @@ typedef enum { PIN_IN_PLACE, PIN_MOVED, PIN_DELETED } PinState;
 
 // What has become of the folder. One that has moved is now at `where`.
 PinState pin_state(Path *where);
+
+// Where the user will now find `path`, for messages.
+Path pin_present_path(const char *path);

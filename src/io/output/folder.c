@@ -126,7 +126,9 @@ static Status refuse_in_use(const Folder *folder) {
 
 Status folder_peek(Folder *folder, const char *path) {
     folder->path = path;
-    return folder_is_in_use(folder) ? refuse_in_use(folder) : folder_read(folder, path);
+    if (folder_is_in_use(folder)) return refuse_in_use(folder);
+    TRY(folder_read(folder, path));
+    return directory_check_can_make(path);
 }
 
 static Status take_lock(Folder *folder, int flags) {

@@ -29,7 +29,7 @@ bool folder_is_in_use(const Folder *folder);
 // A line for each output that it holds.
 Status folder_log_results(const Folder *folder);
 
-// As folder_read, but refuses a folder that a run is using.
+// As folder_read, but refuses a folder that a run is using, or could not make.
 Status folder_peek(Folder *folder, const char *path);
 // As folder_read, but first shuts other runs out, until folder_close or the process ends. A
 // folder that is locked is also pinned (io/file/pin.h).

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/words.h"
 #include "io/file/field_file.h"
+#include "io/file/pin.h"
 #include "io/file/xdmf.h"
 #include "io/output/kind.h"
 
@@ -143,7 +144,17 @@ static void annotate(void *context, HdfFile *file) {
 static Status check_vacant(const char *path) {
     if (!file_exists(path)) return STATUS_OK;
     return FAIL(STATUS_MACHINE, "%s is in the way of the next snapshot; move it and run again",
-                path);
+                pin_present_path(path).text);
+}
+
+// The user may have moved the stream's folder away, with all that the index lists.
+static Status remake_home_if_gone(Output *output) {
+    const Path home = home_of(output);
+    if (file_exists(home.text)) return STATUS_OK;
+    xdmf_free(&((Stream *)output->state)->index);
+    TRY(roll_back(output));
+    log_warning("%s is gone; a new one goes on from here", pin_present_path(home.text).text);
+    return STATUS_OK;
 }
 
 static Status list(Output *output, const char *path) {
@@ -172,6 +183,7 @@ static Status write_snapshot(Output *output) {
                           .context = output};
     memcpy(plan.grid.points, stream->points, sizeof plan.grid.points);
     TRY(flow_check_health(context->flow));
+    TRY(ON_FIRST_RANK(context->comm, remake_home_if_gone(output)));
     TRY(ON_FIRST_RANK(context->comm, check_vacant(path.text)));
     TRY(field_file_write(&plan, context->comm));
     output->mark.size++;

@@ -10,10 +10,10 @@
 #include "base/words.h"
 
 // A table that is rolled back waits, whole, under this suffix until the run has taken steps, or has
-// written those very rows again.
+// written those very rows again. Earlier ones that hold other rows wait as NAME.aside.1 and so on.
 #define ASIDE_SUFFIX ".aside"
 
-enum { NUMBER_WIDTH = 32, HASHED_TAIL = 256 };
+enum { NUMBER_WIDTH = 32, HASHED_TAIL = 256, SCANNED_BYTES = 1 << 16 };
 
 Status table_create(Output *output, Arena *arena, const char *leading, int count,
                     const char *(*name)(const Flow *flow, int column), int64_t rows) {
@@ -59,12 +59,15 @@ Status table_append(Output *output, int64_t rows) {
 
 // A crash can leave zero bytes.
 static Status ends_in_rows(const File *file, int64_t marked, bool *only_rows) {
-    char tail[HASHED_TAIL];
-    const int64_t size = file_size(file->path.text), bytes = min64(size - marked, HASHED_TAIL);
-    TRY(file_read(file, size - bytes, tail, bytes));
+    char piece[SCANNED_BYTES];
+    const int64_t size = file_size(file->path.text);
     *only_rows = true;
-    for (int64_t i = 0; i < bytes; i++)
-        *only_rows = *only_rows && strchr("0123456789+-.e,\nnaif", tail[i]);
+    for (int64_t offset = marked; offset < size && *only_rows; offset += SCANNED_BYTES) {
+        const int64_t bytes = min64(size - offset, SCANNED_BYTES);
+        TRY(file_read(file, offset, piece, bytes));
+        for (int64_t i = 0; i < bytes; i++)
+            *only_rows = *only_rows && strchr("0123456789+-.e,\nnaif", piece[i]);
+    }
     return STATUS_OK;
 }
 
@@ -86,9 +89,16 @@ static Path path_with(const Output *output, const char *suffix) {
     return path_of("%s/%s%s", output->context->settings->directory, output->name, suffix);
 }
 
-static Status cut(const Output *output, const char *path) {
-    const int64_t size = output->mark.size, found = file_size(path);
-    if (found > size) TRY(file_copy(path, path_with(output, ASIDE_SUFFIX).text, found));
+// Saves the whole table if it has more than `kept` bytes, and loses none that waits already.
+static Status keep_aside(const Output *output, const char *path, int64_t kept) {
+    const Path aside = path_with(output, ASIDE_SUFFIX);
+    if (file_size(path) <= kept || file_begins_another(path, aside.text)) return STATUS_OK;
+    if (file_exists(aside.text) && !file_begins_another(aside.text, path))
+        TRY(file_set_aside(aside.text, &(Path){""}));
+    return file_copy(path, aside.text, file_size(path));
+}
+
+static Status cut(const char *path, int64_t size) {
     File file;
     TRY(file_open(&file, path, O_WRONLY));
     return file_close(&file, file_cut(&file, size) ? STATUS_OK : file_failure("shorten", path));
@@ -106,27 +116,32 @@ Status table_roll_back(Output *output) {
     if (exists && !holds) TRY(output_set_aside(path.text, "was changed, or has other columns"));
     if (!exists && mark->size > 0)
         log_warning("%s is gone; a new one goes on from here", path.text);
-    if (!holds || mark->size == 0) {
-        TRY(file_replace(path.text, table->header));
-        mark->size = (int64_t)strlen(table->header);
-    } else {
-        TRY(cut(output, path.text));
-    }
+    const bool begins = !holds || mark->size == 0;
+    if (begins) mark->size = (int64_t)strlen(table->header);
+    TRY(keep_aside(output, path.text, mark->size));
+    TRY(begins ? file_replace(path.text, table->header) : cut(path.text, mark->size));
     table->may_have_aside = true;
     table->first_step = flow_clock(output->context->flow)->step;
     TRY(journal_open(&table->journal, path.text));
     return hash_tail(journal_text(&table->journal), mark->size, &mark->hash);
 }
 
+static Status drop_aside(const Output *output) {
+    Table *table = output->state;
+    if (flow_clock(output->context->flow)->step > table->first_step) {
+        table->may_have_aside = false;
+        return directory_remove_matching(
+            output->context->settings->directory,
+            path_of("^%s\\" ASIDE_SUFFIX "(\\.[0-9]+)?$", output->name).text);
+    }
+    const Path aside = path_with(output, ASIDE_SUFFIX);
+    return files_differ(aside.text, path_with(output, "").text) ? STATUS_OK
+                                                                : file_remove(aside.text);
+}
+
 Status table_sync(Output *output) {
     Table *table = output->state;
-    const Path aside = path_with(output, ASIDE_SUFFIX);
-    const bool has_stepped = flow_clock(output->context->flow)->step > table->first_step;
-    if (table->may_have_aside &&
-        (has_stepped || !files_differ(aside.text, path_with(output, "").text))) {
-        TRY(file_remove(aside.text));
-        table->may_have_aside = false;
-    }
+    if (table->may_have_aside) TRY(drop_aside(output));
     return journal_sync(&table->journal);
 }
 
