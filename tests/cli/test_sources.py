@@ -76,6 +76,30 @@ def test_a_replaced_parent(whorl, end):
     assert whorl.results("going") == whorl.results("done")
 
 
+def test_a_parent_under_way_is_known_by_its_settings(whorl):
+    whorl.run("parent")
+    branch(whorl, "child")
+    early = ("parent", "--overwrite", "--max-steps", 5)
+    whorl.run(*early, code=75, settings={"physics.viscosity": 0.1})
+    assert "has been replaced" in branch(whorl, "child", call="refuse")
+    whorl.run(*early, code=75, settings={"time.end": 3, "title": "again", "checkpoint.keep": 1})
+    assert "Finished earlier" in branch(whorl, "child")
+    whorl.run("parent", settings={"time.end": 3})
+    assert "Finished earlier" in branch(whorl, "child", ranks=2)
+    whorl.run("parent", "--overwrite", settings={"time.end": 0.5})
+    assert "has been replaced" in branch(whorl, "child", call="refuse")
+
+
+def test_a_parent_redone_from_other_values_is_replaced(whorl):
+    (whorl.folder / "case.yaml").write_text(FROM_FILE)
+    write_vorticity(whorl, 1)
+    whorl.run("parent")
+    branch(whorl, "child")
+    write_vorticity(whorl, 2)
+    whorl.run("parent", "--overwrite", settings={"time.end": 3})
+    assert "has been replaced" in branch(whorl, "child", call="refuse")
+
+
 def test_a_replaced_checkpoint_file(whorl):
     whorl.run("parent")
     older, newer = whorl.checkpoints("parent")

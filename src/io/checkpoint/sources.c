@@ -1,9 +1,14 @@
 #include "io/checkpoint/sources.h"
 
+#include <string.h>
+#include <xxhash.h>
+
+#include "base/numbers.h"
 #include "io/checkpoint/history.h"
 
 // Items of the record. A state is known by its step and the checksum of its modes.
 #define PARENT_STATE "run/parent_state"
+#define PARENT_RECIPE "run/parent_recipe"
 #define EARLIER_ENDS "run/earlier_ends"
 
 typedef struct {
@@ -24,6 +29,51 @@ static Path file_item(int index) {
     return path_of("run/initial_file/%d", index);
 }
 
+// Whether a line of the settings starts a key that says only how far a run goes, what it writes or
+// how it shares out its work.
+static bool is_incidental(const char *section, const char *line) {
+    static const struct {
+        const char *section, *key;
+    } incidentals[] = {{"title:", ""},
+                       {"time:", "  end:"},
+                       {"run:", "  threads:"},
+                       {"run:", "  walltime:"},
+                       {"output:", ""},
+                       {"checkpoint:", ""},
+                       {"fft:", ""}};
+    for (int i = 0; i < COUNT_OF(incidentals); i++)
+        if (strncmp(section, incidentals[i].section, strlen(incidentals[i].section)) == 0 &&
+            strncmp(line, incidentals[i].key, strlen(incidentals[i].key)) == 0)
+            return true;
+    return false;
+}
+
+// On rank 0. A run's recipe is a hash of what decides its states: its settings, and what it started
+// from.
+static uint64_t recipe_of(const Checkpoint *checkpoint) {
+    uint64_t hash = 0;
+    const char *section = "";
+    for (const char *line = checkpoint->provenance.settings; *line;) {
+        const size_t length = strcspn(line, "\n");
+        if (*line != ' ') section = line;
+        if (!is_incidental(section, line)) hash = XXH3_64bits_withSeed(line, length, hash);
+        line += length + (line[length] == '\n');
+    }
+    const Record *record = &checkpoint->record;
+    uint64_t checksum = 0;
+    for (int i = 0; record_get(record, file_item(i).text, ELEMENT_INT64, 1, &checksum); i++)
+        hash = XXH3_64bits_withSeed(&checksum, sizeof checksum, hash);
+    StateMark parent = {0};
+    record_get(record, PARENT_STATE, ELEMENT_INT64, MARK_NUMBERS, &parent);
+    return XXH3_64bits_withSeed(&parent, sizeof parent, hash);
+}
+
+static Status note_parent(const Checkpoint *parent, Record *record) {
+    const StateMark mark = mark_of(&parent->facts);
+    TRY(record_put(record, PARENT_STATE, ELEMENT_INT64, MARK_NUMBERS, &mark));
+    return record_put(record, PARENT_RECIPE, ELEMENT_INT64, 1, &(uint64_t){recipe_of(parent)});
+}
+
 Status sources_note(const Case *job, const Checkpoint *parent, MPI_Comm comm, Record *record) {
     for (int i = 0; case_initial_file(job, i); i++) {
         uint64_t checksum = 0;
@@ -31,10 +81,7 @@ Status sources_note(const Case *job, const Checkpoint *parent, MPI_Comm comm, Re
         TRY(ON_FIRST_RANK(comm,
                           record_put(record, file_item(i).text, ELEMENT_INT64, 1, &checksum)));
     }
-    if (!parent) return STATUS_OK;
-    const StateMark mark = mark_of(&parent->facts);
-    return ON_FIRST_RANK(comm,
-                         record_put(record, PARENT_STATE, ELEMENT_INT64, MARK_NUMBERS, &mark));
+    return parent ? ON_FIRST_RANK(comm, note_parent(parent, record)) : STATUS_OK;
 }
 
 static bool has_ended_at(const Checkpoint *checkpoint, StateMark mark) {
@@ -51,28 +98,32 @@ Status sources_note_end(Checkpoint *finished) {
     return record_append(&finished->record, EARLIER_ENDS, ELEMENT_INT64, MARK_NUMBERS, &mark);
 }
 
-// One that has not yet got as far as the mark may be a run that is being repeated.
-static bool is_another_run(const Checkpoint *newest, StateMark mark) {
-    if (!newest->facts.finished && newest->facts.step < mark.step) return false;
-    return !same_state(mark_of(&newest->facts), mark) && !has_ended_at(newest, mark);
+// `recipe` is 0 if the branch did not note it.
+static bool is_another_run(const Checkpoint *newest, StateMark mark, uint64_t recipe) {
+    const CheckpointFacts *facts = &newest->facts;
+    if (same_state(mark_of(facts), mark) || has_ended_at(newest, mark)) return false;
+    // One that has not yet got as far as the mark may be a run that is being repeated.
+    if (recipe == 0) return facts->finished || facts->step >= mark.step;
+    // With the same recipe it passes through the marked state, unless it has ended too soon.
+    return recipe_of(newest) != recipe || (facts->finished && facts->step <= mark.step);
 }
 
-static bool folder_is_replaced(const char *folder, StateMark mark) {
+static bool folder_is_replaced(const char *folder, StateMark mark, uint64_t recipe) {
     History history;
     Checkpoint newest = {0};
     bool is_replaced = false;
     if (history_list(folder, MPI_COMM_SELF, &history) == STATUS_OK && history.count > 0) {
         const Path path = history_path(folder, history.steps[history.count - 1]);
-        is_replaced =
-            checkpoint_peek(path.text, &newest) == STATUS_OK && is_another_run(&newest, mark);
+        is_replaced = checkpoint_peek(path.text, &newest) == STATUS_OK &&
+                      is_another_run(&newest, mark, recipe);
     }
     checkpoint_close(&newest);
     arena_free(&history.arena);
     return is_replaced;
 }
 
-static bool parent_is_replaced(const char *path, StateMark mark) {
-    if (file_is_folder(path)) return folder_is_replaced(path, mark);
+static bool parent_is_replaced(const char *path, StateMark mark, uint64_t recipe) {
+    if (file_is_folder(path)) return folder_is_replaced(path, mark, recipe);
     CheckpointFacts facts;
     const Status status = checkpoint_read_facts(path, &facts);
     return status == STATUS_OK ? !same_state(mark_of(&facts), mark) : status == STATUS_INPUT;
@@ -92,9 +143,11 @@ WordList sources_list_replaced(const Case *job, const Checkpoint *resumed) {
             words_list(&replaced, " and ", "the initial file %s", path);
     }
     StateMark mark;
+    uint64_t recipe = 0;
+    record_get(record, PARENT_RECIPE, ELEMENT_INT64, 1, &recipe);
     if (ranks_index(resumed->comm) == 0 && job->from &&
         record_get(record, PARENT_STATE, ELEMENT_INT64, MARK_NUMBERS, &mark) &&
-        parent_is_replaced(job->from, mark))
+        parent_is_replaced(job->from, mark, recipe))
         words_list(&replaced, " and ", "the parent %s", job->from);
     return replaced;
 }
