@@ -15,6 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PATIENCE = 120  # seconds
+BOOKKEEPING = ("run.log", "settings.yaml", ".whorl-ledger")
 
 # An uneven box and a flow with no symmetry, on automatic steps that the outputs cut short.
 SMALL_CASE = """\
@@ -124,7 +125,7 @@ class Whorl:
         """All that the promise of the same bits covers, and the name of any stray file."""
         results = {}
         for name, content in self.tree(output).items():
-            if name.startswith("checkpoints") or name in ("run.log", "settings.yaml"):
+            if name.startswith("checkpoints") or name in BOOKKEEPING:
                 continue
             if name.endswith(".h5"):
                 fields = self.fields(Path(output) / name)

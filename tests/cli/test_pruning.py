@@ -61,15 +61,19 @@ def test_a_checkpoint_of_another_run_is_spared(whorl):
     assert [str(path) for path in whorl.checkpoints("out")[:-2]] == [str(stranger)]
 
 
-@pytest.mark.parametrize("options", [[], ["--overwrite"]])
-def test_a_copy_with_linked_checkpoints_leaves_the_originals_alone(whorl, options):
+def copy_with_linked_checkpoints(whorl, *options, **more):
     for name in "out", "scratch":
         (whorl.folder / name).mkdir()
     (whorl.folder / "out/checkpoints").symlink_to(whorl.folder / "scratch")
-    whorl.run("out")
+    whorl.run("out", *options, **more)
+    shutil.copytree(whorl.folder / "out", whorl.folder / "copy", symlinks=True)
+
+
+@pytest.mark.parametrize("options", [[], ["--overwrite"]])
+def test_a_copy_with_linked_checkpoints_leaves_the_originals_alone(whorl, options):
+    copy_with_linked_checkpoints(whorl)
     original = {path: path.read_bytes() for path in whorl.checkpoints("out")}
     assert len(original) == 2
-    shutil.copytree(whorl.folder / "out", whorl.folder / "copy", symlinks=True)
 
     for end in 2, 3:
         whorl.run("copy", *options, settings={"time.end": end})
@@ -79,3 +83,57 @@ def test_a_copy_with_linked_checkpoints_leaves_the_originals_alone(whorl, option
     whorl.run("out", settings={"time.end": 3})
     assert len(names(whorl, "out")) == 2
     assert whorl.results("out") == whorl.results("copy")
+
+
+@pytest.mark.parametrize(
+    ("keep", "ranks", "start"), [(2, 1, "starts again"), (100, 2, "step-000000007.h5: step 7")]
+)
+def test_a_copy_ignores_what_the_original_wrote_later(whorl, unbroken, keep, ranks, start):
+    settings = {"checkpoint.keep": keep}
+    copy_with_linked_checkpoints(whorl, "--max-steps", 7, code=75, settings=settings)
+    whorl.run("out", settings=settings)
+    original = {path: path.read_bytes() for path in whorl.checkpoints("out")}
+    whorl.refuse("child", "--from", "copy", "--set=time.end=2")
+    assert start in whorl.run("copy", ranks=ranks, settings=settings)
+    assert whorl.results("copy") == unbroken
+    assert {path: path.read_bytes() for path in whorl.checkpoints("out")} == original
+
+
+def test_a_finished_copy_keeps_its_results_when_the_original_prunes(whorl):
+    copy_with_linked_checkpoints(whorl)
+    whorl.run("out", settings={"time.end": 2})
+    assert "no checkpoint to resume from" in whorl.refuse("copy")
+
+
+def test_a_checkpoint_that_is_put_back_stays(whorl):
+    whorl.run("out", "--max-steps", 12, code=75)
+    backup = {path: path.read_bytes() for path in whorl.checkpoints("out")}
+    whorl.run("out", settings={"time.end": 2})
+    for path, content in backup.items():
+        assert not path.exists()
+        path.write_bytes(content)
+    whorl.run("out", settings={"time.end": 3})
+    assert whorl.checkpoints("out")[:-2] == list(backup)
+    whorl.run("out", "--overwrite")
+    assert len(names(whorl, "out")) == 2
+
+
+@pytest.mark.parametrize("ends_early", [False, True])
+def test_rolling_back_again_and_again_loses_no_row(whorl, ends_early):
+    settings = MANY | {"time": "{end: 1, dt: 0.05}"}
+    whorl.run("out", settings=settings)
+    whole = whorl.tree("out")["series.csv"]
+    for path in whorl.checkpoints("out")[3:]:
+        path.unlink()
+    if ends_early:  # at the checkpoint, with a final row that the whole table lacks
+        whorl.run("out", settings=settings | {"time.end": 0.45})
+    else:
+        whorl.run("out", "--max-steps=0", code=75, settings=settings)
+    shorter = whorl.tree("out")["series.csv"]
+    whorl.checkpoints("out")[-1].unlink()
+    whorl.run("out", "--max-steps=0", code=75, settings=settings)
+    waiting = [path.read_bytes() for path in whorl.folder.glob("out/series.csv.aside*")]
+    assert waiting.count(whole) == 1
+    assert any(text.startswith(shorter) for text in waiting)
+    whorl.run("out", settings=settings)
+    assert not list(whorl.folder.glob("out/series.csv.*"))

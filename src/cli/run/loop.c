@@ -52,14 +52,15 @@ static Status settle_folder(Loop *loop, bool finished, Path *present) {
     TRY(folder_set_stage(folder, FOLDER_RUNNING));
     if (loop->saved_step != loop->clock->step)
         TRY(keeper_add(&loop->simulation->keeper, loop->clock->step, loop->is_permanent));
+    TRY(keeper_commit(&loop->simulation->keeper));
     return finished ? folder_set_stage(folder, FOLDER_FINISHED) : STATUS_OK;
 }
 
 // A run that has taken no step writes the checkpoint that it resumed from again.
 static Tenure tenure_of(const Loop *loop) {
-    const Simulation *simulation = loop->simulation;
-    if (simulation->steps > 0 || !simulation->is_resumed) return simulation->keeper.tenure;
-    return keeper_renewal(&simulation->keeper, &simulation->resumed.facts.seal);
+    Simulation *simulation = loop->simulation;
+    const bool renews = simulation->is_resumed && simulation->steps == 0;
+    return keeper_next_tenure(&simulation->keeper, renews ? &simulation->resumed.facts.seal : NULL);
 }
 
 static Status save(Loop *loop, bool finished) {

@@ -77,7 +77,11 @@ static Status check_can_start(const Run *run) {
     const Folder *folder = &run->folder;
     TRY(folder_check_names(folder, run->job, false));
     if (folder->has_results && !run->arguments.overwrite) {
-        if (folder->stage != FOLDER_STARTING)
+        // Any that are there were passed over: this is a copy, and the original has gone on.
+        int checkpoints = 0;
+        TRY(history_count(folder->path, &checkpoints));
+        const bool is_outrun_copy = folder->stage == FOLDER_RUNNING && checkpoints > 0;
+        if (folder->stage != FOLDER_STARTING && !is_outrun_copy)
             return FAIL(STATUS_INPUT,
                         "%s holds results but no checkpoint to resume from; choose another folder "
                         "with -o, or replace them with --overwrite",
@@ -217,7 +221,8 @@ static Status open_history(Simulation *simulation, int64_t step) {
     const Case *job = simulation->run->job;
     if (simulation->resumed.facts.finished) TRY(sources_note_end(&simulation->resumed));
     TRY(history_roll_back(job->output.directory, step));
-    return keeper_open(&simulation->keeper, job->output.directory, job->checkpoint.keep);
+    return keeper_open(&simulation->keeper, job->output.directory, job->checkpoint.keep,
+                       simulation->is_resumed ? step : -1);
 }
 
 static Status open_folder(Simulation *simulation) {

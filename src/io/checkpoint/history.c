@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "io/checkpoint/ledger.h"
 
 #define PREFIX "step-"
 #define NAME_PATTERN "^" PREFIX "([0-9]{9}|[1-9][0-9]{9,17})\\.h5"
@@ -34,6 +35,25 @@ static Status list_steps(const char *folder, History *history) {
     return STATUS_OK;
 }
 
+// A copy's outputs do not reach the checkpoints that were written after the copying.
+static Status list_reached_steps(const char *folder, History *history) {
+    TRY(list_steps(folder, history));
+    if (!file_is_link(history_home(folder).text)) return STATUS_OK;
+    Ledger ledger;
+    TRY(ledger_read(folder, &ledger));
+    int reached = 0;
+    for (int i = 0; i < history->count; i++) {
+        Seal seal;
+        if (seal_read(history_path(folder, history->steps[i]).text, &seal) == STATUS_OK &&
+            ledger_is_foreign(&ledger, &seal.tenure) && seal.tenure.serial > ledger.serial)
+            history->passed_over++;
+        else
+            history->steps[reached++] = history->steps[i];
+    }
+    history->count = reached;
+    return STATUS_OK;
+}
+
 static Status allocate_steps(History *history) {
     if (!history->steps) ALLOCATE(&history->arena, history->steps, history->count);
     return STATUS_OK;
@@ -41,7 +61,7 @@ static Status allocate_steps(History *history) {
 
 Status history_list(const char *folder, MPI_Comm comm, History *history) {
     *history = (History){0};
-    TRY(ON_FIRST_RANK(comm, list_steps(folder, history)));
+    TRY(ON_FIRST_RANK(comm, list_reached_steps(folder, history)));
     MPI_Bcast(&history->count, 1, MPI_INT, 0, comm);
     TRY(status_agree(comm, allocate_steps(history)));
     MPI_Bcast(history->steps, history->count, MPI_INT64_T, 0, comm);
@@ -82,6 +102,10 @@ Status history_open_newest(const char *folder, MPI_Comm comm, Checkpoint *checkp
     History history;
     Status status = history_list(folder, comm, &history);
     *found = history.count > 0;
+    if (history.passed_over > 0)
+        log_warning("%s leads to checkpoints that another folder's run has written, and that the "
+                    "outputs here do not reach; they are not used",
+                    history_home(folder).text);
     if (status == STATUS_OK && *found) status = open_newest(folder, &history, comm, checkpoint);
     arena_free(&history.arena);
     return status;

@@ -10,11 +10,13 @@ bool history_is_name(const char *path);
 
 typedef struct {
     int count;
-    int64_t *steps; // rising
+    int64_t *steps;  // rising
+    int passed_over; // checkpoints that are not this run's, and so not listed; on rank 0
     Arena arena;
 } History;
 
-// Collective. Free the arena whatever the outcome.
+// Collective. If the folder is a copy whose `checkpoints` still links to the original's, what the
+// original has written since is passed over. Free the arena whatever the outcome.
 Status history_list(const char *folder, MPI_Comm comm, History *history);
 
 // Collective, and changes nothing. Opens the newest sound checkpoint, and warns of each damaged
@@ -28,6 +30,7 @@ Status history_refuse_unfinished(const char *folder, const Checkpoint *newest);
 
 // These are for one rank to call.
 
+// Those that history_list passes over count too.
 Status history_count(const char *folder, int *count);
 // Makes the folder, removes half-written files, and sets aside every checkpoint after `step`.
 Status history_roll_back(const char *folder, int64_t step);

@@ -2,9 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "base/log.h"
 #include "io/checkpoint/history.h"
@@ -16,34 +14,18 @@ struct KeptCheckpoint {
     bool is_spared;
 };
 
-static Status identify(const char *folder, Tenure *tenure) {
-    struct stat facts;
-    Path place;
-    if (stat(pin_route(folder).text, &facts) != 0 || !realpath(pin_route(folder).text, place.text))
-        return file_failure("find", folder);
-    tenure->folder_inode = facts.st_ino;
-    tenure->folder_place = XXH3_64bits(place.text, strlen(place.text));
-    return STATUS_OK;
-}
-
-// A renamed folder keeps its inode, and on file systems without lasting inodes it keeps its place.
-// A copy has neither.
-static bool is_same_folder(const Tenure *own, const Tenure *found) {
-    return found->folder_place != 0 &&
-           (found->folder_inode == own->folder_inode || found->folder_place == own->folder_place);
-}
-
 static Status holds_anothers(const char *folder, bool *is_foreign) {
-    Tenure own = {0};
-    TRY(identify(folder, &own));
+    Ledger ledger;
+    TRY(ledger_read(folder, &ledger));
     History history;
     const Status status = history_list(folder, MPI_COMM_SELF, &history);
     Seal seal = {0};
     for (int i = history.count - 1; i >= 0 && status == STATUS_OK; i--)
         if (seal_read(history_path(folder, history.steps[i]).text, &seal) == STATUS_OK) {
-            *is_foreign = seal.tenure.folder_place != 0 && !is_same_folder(&own, &seal.tenure);
+            *is_foreign = ledger_is_foreign(&ledger, &seal.tenure);
             break;
         }
+    if (history.passed_over > 0) *is_foreign = true;
     arena_free(&history.arena);
     return status;
 }
@@ -92,23 +74,29 @@ static Status find_own(Keeper *keeper, const History *history) {
         const Path path = history_path(keeper->folder, history->steps[i]);
         Seal seal;
         if (seal_read(path.text, &seal) != STATUS_OK) continue;
-        const bool is_own =
-            is_same_folder(&keeper->tenure, &seal.tenure) && !file_is_link(path.text);
-        const bool is_spared = !is_own || seal.tenure.keep > keeper->tenure.keep;
+        const bool is_own = ledger_is_own(&keeper->ledger, &seal.tenure) &&
+                            !file_is_link(path.text) &&
+                            history->steps[i] > keeper->ledger.pruned_step;
+        const bool is_spared = !is_own || seal.tenure.keep > keeper->keep;
         if (is_own) TRY(enqueue(keeper, history->steps[i], is_spared || seal.permanent));
         left += is_spared && !seal.permanent;
     }
     if (left > 0)
-        log_info("Checkpoints that will not be pruned: %d, from another folder, an older Whorl or "
-                 "a higher checkpoint.keep",
+        log_info("Checkpoints that will not be pruned: %d, from another folder, an older Whorl, "
+                 "a higher checkpoint.keep or a backup",
                  left);
     return STATUS_OK;
 }
 
-Status keeper_open(Keeper *keeper, const char *folder, int keep) {
-    *keeper = (Keeper){.folder = folder, .tenure.keep = keep};
+Status keeper_open(Keeper *keeper, const char *folder, int keep, int64_t resumed_step) {
+    *keeper = (Keeper){.folder = folder, .keep = keep};
     STAILQ_INIT(&keeper->queue);
-    TRY(identify(folder, &keeper->tenure));
+    TRY(ledger_read(folder, &keeper->ledger));
+    // A run that has gone back writes those steps anew.
+    if (keeper->ledger.pruned_step > resumed_step) {
+        keeper->ledger.pruned_step = resumed_step;
+        TRY(keeper_commit(keeper));
+    }
     History history;
     Status status = history_list(folder, MPI_COMM_SELF, &history);
     if (status == STATUS_OK) status = find_own(keeper, &history);
@@ -121,9 +109,12 @@ void keeper_free(Keeper *keeper) {
         dequeue(keeper);
 }
 
-Tenure keeper_renewal(const Keeper *keeper, const Seal *earlier) {
-    Tenure tenure = keeper->tenure;
-    tenure.keep = is_same_folder(&tenure, &earlier->tenure) ? earlier->tenure.keep : INT64_MAX;
+Tenure keeper_next_tenure(Keeper *keeper, const Seal *earlier) {
+    Ledger *ledger = &keeper->ledger;
+    ledger->serial = ledger_next_serial(ledger);
+    Tenure tenure = {keeper->keep, ledger->folder_inode, ledger->folder_place, ledger->serial};
+    if (earlier)
+        tenure.keep = ledger_is_own(ledger, &earlier->tenure) ? earlier->tenure.keep : INT64_MAX;
     return tenure;
 }
 
@@ -132,15 +123,20 @@ static Status remove_if_own(const Keeper *keeper, int64_t step) {
     const Path path = history_path(keeper->folder, step);
     Seal seal;
     const bool is_own = !file_is_link(path.text) && seal_read(path.text, &seal) == STATUS_OK &&
-                        is_same_folder(&keeper->tenure, &seal.tenure);
+                        ledger_is_own(&keeper->ledger, &seal.tenure);
     return is_own ? file_remove(path.text) : STATUS_OK;
 }
 
 Status keeper_add(Keeper *keeper, int64_t step, bool is_permanent) {
     TRY(enqueue(keeper, step, is_permanent));
-    while (keeper->count > keeper->tenure.keep) {
+    while (keeper->count > keeper->keep) {
         const KeptCheckpoint oldest = dequeue(keeper);
         if (!oldest.is_spared) TRY(remove_if_own(keeper, oldest.step));
+        keeper->ledger.pruned_step = oldest.step;
     }
     return STATUS_OK;
+}
+
+Status keeper_commit(const Keeper *keeper) {
+    return ledger_write(keeper->folder, &keeper->ledger);
 }

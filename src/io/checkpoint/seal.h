@@ -13,6 +13,7 @@ enum { PIECE_BYTES = 4 << 20 };
 typedef struct {
     int64_t keep;                        // checkpoint.keep when it was written
     uint64_t folder_inode, folder_place; // the run folder's inode, and a hash of its real path
+    int64_t serial;                      // rises with each checkpoint that the folder writes
 } Tenure;
 
 typedef struct {
