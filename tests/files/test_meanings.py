@@ -70,6 +70,79 @@ def test_names_that_tell_nothing_leave_the_default(whorl, path):
     assert "wavenumbers" in refusal(whorl)
 
 
+@pytest.mark.parametrize(
+    "names", ["Xp1 Yp1", "lons lats", "xi yi", "xx yy", "x0 y0", "dimx dimy", "xᶜᵃᵃ yᵃᶜᵃ"]
+)
+def test_pairs_of_names_give_the_order(whorl, path, names):
+    write_netcdf(path, {"s": A.T}, names.split())
+    assert_array_equal(read(whorl), A)
+
+
+@pytest.mark.parametrize(
+    "attributes", [{"standard_name": "projection_x_coordinate"}, {"units": "degrees_east"}]
+)
+def test_cf_attributes_give_the_order(whorl, path, attributes):
+    for name in ("p", "auxiliary"):
+        write_netcdf(path, {"s": A.T}, ("p", "q"), {name: ("p", X, attributes)})
+        assert_array_equal(read(whorl), A)
+
+
+@pytest.mark.parametrize("dims", [("ny", "nx"), ("j", "i")])
+@pytest.mark.parametrize("names", [("lat", "lon"), ("y", "x"), ("across", "x")])
+def test_auxiliary_coordinates_give_order_and_direction(whorl, path, dims, names):
+    coordinates = {names[0]: (dims[0], Y[::-1]), names[1]: (dims[1], X)}
+    write_netcdf(path, {"s": A[::-1]}, dims, coordinates)
+    assert_array_equal(read(whorl), A)
+    write_netcdf(path, {"s": A[::-1].T}, dims[::-1], coordinates)
+    assert_array_equal(read(whorl), A)
+
+
+@pytest.mark.parametrize("name", ["Y", "lat", "y_coord", "/y", "/grid/Y"])
+def test_a_list_near_the_dataset_gives_the_direction(whorl, path, name):
+    place = name if name.startswith("/") else f"fields/{name}"
+    write_hdf5(path, {"fields/s": A[::-1], place: Y[::-1], "fields/mean_y": Y})
+    assert_array_equal(read(whorl, {"dataset": "fields/s"}), A)
+
+
+def test_the_nearest_list_with_the_axis_name_wins(whorl, path):
+    write_hdf5(path, {"fields/s": A[::-1], "fields/y": Y[::-1], "fields/yf": Y + 1, "y": Y})
+    assert_array_equal(read(whorl, {"dataset": "/fields/s"}), A)
+    write_hdf5(path, {"s": A[::-1], "z": Y[::-1], "y": Y})
+    assert_array_equal(read(whorl, {"axes": "zx"}), A)
+
+
+def test_meshes_give_order_and_direction(whorl, path):
+    x, y = np.meshgrid(X, Y[::-1], indexing="ij")
+    write_hdf5(path, {"s": A[::-1].T, "x": x, "y": y})
+    assert_array_equal(read(whorl), A)
+    write_netcdf(path, {"s": A[::-1].T}, ("i", "j"), {"lat": (("j", "i"), y.T)})
+    assert_array_equal(read(whorl), A)
+
+
+def test_fields_are_not_taken_for_meshes(whorl, path):
+    x, y = np.meshgrid(X, Y)
+    write_hdf5(path, {"u/x": y, "u/y": x, "s": A, "depth": x})
+    assert_array_equal(read(whorl, {"dataset": "u/y"}), x)
+    assert_array_equal(read(whorl), A)
+
+
+def test_doubtful_coordinates_are_refused(whorl, path):
+    write_hdf5(path, {"s": A, "yc": Y + 1, "yf": Y})
+    assert "may have 'yc' or 'yf' as its coordinates along y" in refusal(whorl)
+    write_hdf5(path, {"s": A, "yc": Y + 1, "yf": Y}, coordinates="yf")
+    assert_array_equal(read(whorl), A)
+    write_netcdf(path, {"s": A}, ("y", "x"), {"lat": ("x", X), "lon": ("y", Y)})
+    assert "names an index x, but the coordinate along it, 'lat'" in refusal(whorl)
+    write_netcdf(path, {"s": A}, ("j", "i"), {"lon": (("j", "i"), X + Y[:, None])})
+    assert "'lon' changes along several indices" in refusal(whorl)
+    assert_array_equal(read(whorl, {"coordinates": "ignore"}), A)
+
+
+def test_a_time_is_not_an_axis(whorl, path):
+    write_netcdf(path, {"s": A}, ("time", "x"))
+    assert "The t is a time, which leaves 1 for the grid's 2 axes" in refusal(whorl)
+
+
 def test_an_ambiguous_component_is_refused(whorl, path):
     write_hdf5(path, {"s": np.ones((3, 3, 8, 10)), "scalar": np.ones((9, 8, 10))})
     write_flow(whorl, FILE, points=[10, 8, 3])
@@ -129,6 +202,8 @@ def test_large_files_are_read_through_several_windows(whorl, path, order):
     ("stored", "attributes"),
     [
         (A, {"missing_value": [-1, 13]}),
+        (A, {"missing_value": "-1 13"}),
+        (A, {"_FillValue": np.bytes_("13.")}),
         (np.where(A == 13, 1e20, A).astype("f4"), {"missing_value": 1e20}),
         (np.where(A == 13, -1, A).astype("i1"), {"_Unsigned": "true", "_FillValue": 255}),
     ],
@@ -136,6 +211,27 @@ def test_large_files_are_read_through_several_windows(whorl, path, order):
 def test_missing_values_are_refused(whorl, path, stored, attributes):
     write_hdf5(path, {"s": stored}, **attributes)
     assert re.search(r"missing value.*ix = 3, iy = 1", refusal(whorl))
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "i2"])
+@pytest.mark.parametrize("chunks", [None, (3, 4)])
+def test_values_left_at_the_fill_value_are_refused(whorl, path, dtype, chunks):
+    with h5py.File(path, "w") as file:
+        for name, rows in (("s", 7), ("whole", 8)):
+            file.create_dataset(name, A.shape, dtype, chunks=chunks, fillvalue=-999)
+            file[name][:rows] = A[:rows]
+    assert re.search(r"fill value.*ix = 0, iy = 7", refusal(whorl))
+    assert_array_equal(read(whorl, {"dataset": "whole"}), A)
+
+
+def test_packing_may_be_spelled_as_text(whorl, path):
+    write_hdf5(path, {"s": 2 * (A - 1), "y": 2 * (Y - 1)}, scale_factor="0.5", add_offset="1")
+    assert_array_equal(read(whorl), A)
+    for text in ("0,5", "half", "1 2"):
+        write_hdf5(path, {"s": A}, scale_factor=text)
+        assert f"has the text '{text}' as its scale_factor" in refusal(whorl)
+    write_hdf5(path, {"s": A}, add_offset=[1, 2])
+    assert "add_offset that is not one number" in refusal(whorl)
 
 
 def test_unsigned_is_honoured(whorl, path):

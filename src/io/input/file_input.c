@@ -183,7 +183,7 @@ static Status unpack(const FileInput *self, int component, const Region *region,
         status_set_message("has %s at %s",
                            isnan(stored) ? "a NaN, which is not finite,"
                            : is_missing(&packing, stored)
-                               ? "a missing value (netCDF's fill value or missing_value)"
+                               ? "a missing value (the dataset's fill value or missing_value)"
                                : "a value that is not finite",
                            region_position(&own->placement.grid, region, i).text);
         return refuse(self, component);

@@ -194,8 +194,23 @@ static WordList suggest_axes(const UserArray *array, const FileField *field, int
     return advice;
 }
 
+// An index that the file names as a time or a component is never an axis, even if its length fits.
+static Status check_axis_count(const UserArray *array, const Grid *grid) {
+    const Spelling own = long_indices(array).spelling;
+    const char *other = strpbrk(own.text, "tc");
+    const int left = count_of(own.text, "xyz?");
+    const int needed = (int)strlen(indices_on_grid("zyx", grid).text);
+    if (!other || left >= needed) return STATUS_OK;
+    return FAIL(STATUS_INPUT,
+                "has shape %s and names its indices %s. The %c is a %s, which leaves %d for the "
+                "grid's %d axes; if it is an axis, rename it in the file",
+                user_array_shape(array).text, own.text, *other,
+                *other == 't' ? "time" : "vector's component", left, needed);
+}
+
 Status indices_refuse_shape(const UserArray *array, const FileField *field, int components,
                             const Grid *grid) {
+    TRY(check_axis_count(array, grid));
     LongIndices found;
     bool fits = false;
     const bool is_spelled =

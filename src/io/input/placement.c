@@ -3,9 +3,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/numbers.h"
-#include "io/input/dataset_scales.h"
+#include "io/input/dataset_coordinates.h"
 
 // A file's points along one axis, rising.
 typedef struct {
@@ -106,13 +107,23 @@ static Status refuse_box(const Grid *grid, const Points points[3]) {
                 centering.text, lengths.text, origins.text);
 }
 
-static Status read_points(const UserArray *array, const FileField *field, int axis, int index,
-                          Points *points) {
+// What the case calls an axis. With axes: zx, the y of a 2D grid is the file's z.
+static char given_letter(const FileField *field, const Grid *grid, int axis) {
+    char given[4] = "";
+    int count = 0;
+    for (const char *letter = "xyz"; *letter; letter++)
+        if (strchr(field->axes, *letter)) given[count++] = *letter;
+    return (char)(count == grid->dims ? given[axis] : 'x' + axis);
+}
+
+static Status read_points(const UserArray *array, const FileField *field, const Grid *grid,
+                          int axis, int index, Points *points) {
     *points = (Points){.count = index < 0 ? 1 : array->shape[index]};
     if (index < 0 || field->coordinates == COORDINATES_IGNORE) return STATUS_OK;
-    const char named = array->letters[index], letter = (char)(named ? named : 'x' + axis);
+    char letter = array->letters[index];
+    if (!letter) letter = given_letter(field, grid, axis);
     const Coordinates *found = &points->coordinates;
-    TRY(dataset_scales_coordinates(array, index, letter, &points->coordinates));
+    TRY(dataset_coordinates_find(array, index, letter, &points->coordinates));
     if (found->are_known && !found->are_even)
         return FAIL(
             STATUS_INPUT,
@@ -129,7 +140,8 @@ static Status place_axes(const UserArray *array, const FileField *field, Placeme
     const Grid grid = placement->grid;
     Points points[3];
     for (int axis = 0; axis < 3; axis++)
-        TRY(read_points(array, field, axis, placement->indices.of_axis[axis], &points[axis]));
+        TRY(read_points(array, field, &grid, axis, placement->indices.of_axis[axis],
+                        &points[axis]));
     for (int axis = 0; axis < 3; axis++) {
         Trim trim;
         if (!fill_box(&grid, axis, &points[axis], &trim)) return refuse_box(&grid, points);

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/numbers.h"
-#include "io/input/dataset_scales.h"
+#include "io/input/dataset_letters.h"
 #include "io/input/user_hdf.h"
 
 enum { CHUNK_CACHE_BYTES = 1 << 20 };
@@ -27,14 +27,13 @@ static Status read_type(hid_t dataset, NumberType *number) {
     return FAIL(STATUS_INPUT, "does not hold real numbers");
 }
 
-// netCDF's default for integers is a number that others may use, so it counts only where the
-// dataset has been set to fill with it.
-static double default_mark(hid_t creation, NumberType number) {
-    if (number.kind != H5T_INTEGER || number.bytes == 1) return netcdf_default_fill;
-    const double range = ldexp(1, 8 * (int)number.bytes);
-    double fill = 0;
-    H5Pget_fill_value(creation, H5T_NATIVE_DOUBLE, &fill);
-    return fill == (number.is_signed ? 1 - range / 2 : range - 1) ? fill : netcdf_default_fill;
+// What HDF5 gives for values that were never written, if that can be told from data. Zero cannot,
+// nor can netCDF's default for bytes, which netCDF itself counts as data.
+static bool read_hdf5_fill(hid_t creation, NumberType number, double *fill) {
+    if (number.kind == H5T_ENUM || H5Pget_fill_value(creation, H5T_NATIVE_DOUBLE, fill) < 0)
+        return false;
+    const double netcdf_byte_fill = number.is_signed ? -127 : 255;
+    return *fill != 0 && (number.bytes > 1 || *fill != netcdf_byte_fill);
 }
 
 // netCDF-3 has only signed integers, and marks those that are meant to be unsigned.
@@ -49,19 +48,27 @@ static void read_signedness(hid_t dataset, NumberType number, Packing *packing) 
     packing->most = range / 2 - 1;
 }
 
-static Packing read_packing(hid_t dataset, hid_t creation, NumberType number) {
-    Packing packing = {.scale = user_hdf_number(dataset, "scale_factor", 1),
-                       .offset = user_hdf_number(dataset, "add_offset", 0)};
-    read_signedness(dataset, number, &packing);
-    packing.marks[0] = user_hdf_number(dataset, "_FillValue", default_mark(creation, number));
-    packing.mark_count =
-        1 + user_hdf_numbers(dataset, "missing_value", MOST_MARKS - 1, &packing.marks[1]);
+static Status read_marks(hid_t dataset, hid_t creation, NumberType number, Packing *packing) {
+    double *marks = packing->marks;
+    int missing_count = 0;
+    marks[0] = netcdf_default_fill;
+    TRY(user_hdf_numbers(dataset, "_FillValue", 1, &marks[0], &(int){0}));
+    TRY(user_hdf_numbers(dataset, "missing_value", MOST_MARKS - 2, &marks[1], &missing_count));
+    packing->mark_count = 1 + missing_count;
+    if (read_hdf5_fill(creation, number, &marks[packing->mark_count])) packing->mark_count++;
     // A mark may have another type than the data: 1e20 as a double, or 255 for the byte -1.
-    for (double *mark = packing.marks; mark < packing.marks + packing.mark_count; mark++) {
+    for (double *mark = marks; mark < marks + packing->mark_count; mark++) {
         if (number.kind == H5T_FLOAT && number.bytes == sizeof(float)) *mark = (float)*mark;
-        if (packing.wrap > 0 ? *mark > packing.most : *mark < packing.least) *mark -= packing.wrap;
+        if (packing->wrap > 0 ? *mark > packing->most : *mark < packing->least)
+            *mark -= packing->wrap;
     }
-    return packing;
+    return STATUS_OK;
+}
+
+static Status read_packing(hid_t dataset, hid_t creation, NumberType number, Packing *packing) {
+    TRY(user_hdf_scaling(dataset, &packing->scale, &packing->offset));
+    read_signedness(dataset, number, packing);
+    return read_marks(dataset, creation, number, packing);
 }
 
 static Status check_filters(hid_t creation) {
@@ -89,7 +96,6 @@ static void read_shape(hid_t creation, UserArray *array) {
     for (int i = 0; i < array->rank; i++) {
         array->shape[i] = (int64_t)shape[i];
         array->chunk[i] = (int64_t)chunk[i];
-        array->letters[i] = dataset_scales_letter(array->dataset, i);
     }
 }
 
@@ -99,7 +105,8 @@ static Status study(hid_t creation, UserArray *array, size_t *chunk_bytes) {
     TRY(read_type(array->dataset, &number));
     TRY(check_filters(creation));
     read_shape(creation, array);
-    array->packing = read_packing(array->dataset, creation, number);
+    TRY(dataset_letters_read(array));
+    TRY(read_packing(array->dataset, creation, number, &array->packing));
     *chunk_bytes = H5Pget_nfilters(creation) > 0 ? number.bytes : 0;
     for (int i = 0; i < array->rank; i++)
         *chunk_bytes *= (size_t)array->chunk[i];
@@ -124,15 +131,7 @@ Status user_dataset_open(const char *path, const char *name, UserArray *array) {
 }
 
 Status user_dataset_read(const UserArray *array, const Slab *slab, double *values) {
-    Status status = STATUS_OK;
-    const hid_t stored = H5Dget_space(array->dataset);
-    const hid_t memory = H5Screate_simple(array->rank, slab->count, NULL);
-    if (H5Sselect_hyperslab(stored, H5S_SELECT_SET, slab->start, NULL, slab->count, NULL) < 0 ||
-        H5Dread(array->dataset, H5T_NATIVE_DOUBLE, memory, stored, H5P_DEFAULT, values) < 0)
-        status = FAIL(STATUS_INPUT, "cannot be read; is it damaged? (%s)", user_hdf_cause().text);
-    H5Sclose(memory);
-    H5Sclose(stored);
-    return status;
+    return user_hdf_read(array->dataset, array->rank, slab->start, slab->count, values);
 }
 
 static bool lacks_chunks(const UserArray *array) {

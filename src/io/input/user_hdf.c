@@ -106,45 +106,93 @@ Status user_hdf_open_dataset(hid_t file, const char *path, const char *name, siz
     return refuse_missing(file, path, name, &cause);
 }
 
-int user_hdf_numbers(hid_t object, const char *name, int most, double *values) {
-    if (H5Aexists(object, name) <= 0) return 0;
-    const hid_t attribute = H5Aopen(object, name, H5P_DEFAULT), space = H5Aget_space(attribute);
-    const hssize_t count = H5Sget_simple_extent_npoints(space);
-    const bool is_read =
-        count > 0 && count <= most && H5Aread(attribute, H5T_NATIVE_DOUBLE, values) >= 0;
+Status user_hdf_read(hid_t dataset, int rank, const hsize_t *start, const hsize_t *count,
+                     double *values) {
+    Status status = STATUS_OK;
+    const hid_t stored = H5Dget_space(dataset), memory = H5Screate_simple(rank, count, NULL);
+    if (H5Sselect_hyperslab(stored, H5S_SELECT_SET, start, NULL, count, NULL) < 0 ||
+        H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, stored, H5P_DEFAULT, values) < 0)
+        status = FAIL(STATUS_INPUT, "cannot be read; is it damaged? (%s)", user_hdf_cause().text);
+    H5Sclose(memory);
+    H5Sclose(stored);
+    return status;
+}
+
+// Only spaces part the numbers, since a comma may be a decimal one.
+static bool parse_numbers(const char *text, int most, double *values, int *count) {
+    for (char *end; *(text += strspn(text, " ")); text = end) {
+        if (*count == most) return false;
+        values[(*count)++] = strtod(text, &end);
+        if (end == text || (*end && *end != ' ')) return false;
+    }
+    return true;
+}
+
+Status user_hdf_numbers(hid_t object, const char *name, int most, double *values, int *count) {
+    *count = 0;
+    if (H5Aexists(object, name) <= 0) return STATUS_OK;
+    const hid_t attribute = H5Aopen(object, name, H5P_DEFAULT);
+    const hid_t space = H5Aget_space(attribute), type = H5Aget_type(attribute);
+    const hssize_t stored = H5Sget_simple_extent_npoints(space);
+    const bool is_text = H5Tget_class(type) == H5T_STRING && stored == 1;
+    if (stored > 0 && stored <= most && !is_text &&
+        H5Aread(attribute, H5T_NATIVE_DOUBLE, values) >= 0)
+        *count = (int)stored;
+    H5Tclose(type);
     H5Sclose(space);
     H5Aclose(attribute);
-    return is_read ? (int)count : 0;
+    if (is_text) {
+        const Phrase text = user_hdf_text(object, name);
+        if (parse_numbers(text.text, most, values, count)) return STATUS_OK;
+        return FAIL(STATUS_INPUT, "has the text '%s' as its %s, where a number is needed",
+                    words_excerpt(text.text).text, name);
+    }
+    if (*count == stored) return STATUS_OK;
+    if (most == 1) return FAIL(STATUS_INPUT, "has an attribute %s that is not one number", name);
+    return FAIL(STATUS_INPUT, "has an attribute %s that is not a list of at most %d numbers", name,
+                most);
+}
+
+Status user_hdf_scaling(hid_t object, double *scale, double *offset) {
+    *scale = 1;
+    *offset = 0;
+    TRY(user_hdf_numbers(object, "scale_factor", 1, scale, &(int){0}));
+    return user_hdf_numbers(object, "add_offset", 1, offset, &(int){0});
 }
 
 double user_hdf_number(hid_t object, const char *name, double absent) {
     double value = absent;
-    return user_hdf_numbers(object, name, 1, &value) == 1 ? value : absent;
+    return user_hdf_numbers(object, name, 1, &value, &(int){0}) == STATUS_OK ? value : absent;
 }
 
-static void read_text(hid_t attribute, hid_t type, Phrase *text) {
+static void read_text(hid_t attribute, hid_t type, size_t size, char *text) {
     if (H5Tis_variable_str(type) > 0) {
         char *stored = NULL;
         if (H5Aread(attribute, type, (void *)&stored) >= 0 && stored)
-            snprintf(text->text, sizeof text->text, "%s", stored);
+            snprintf(text, size, "%s", stored);
         H5free_memory(stored);
         return;
     }
-    H5Tset_size(type, sizeof text->text);
+    H5Tset_size(type, size);
     H5Tset_strpad(type, H5T_STR_NULLTERM);
-    if (H5Aread(attribute, type, text->text) < 0) text->text[0] = 0;
+    if (H5Aread(attribute, type, text) < 0) text[0] = 0;
 }
 
-Phrase user_hdf_text(hid_t object, const char *name) {
-    Phrase text = {""};
-    if (H5Aexists(object, name) <= 0) return text;
+void user_hdf_long_text(hid_t object, const char *name, size_t size, char *text) {
+    text[0] = 0;
+    if (H5Aexists(object, name) <= 0) return;
     const hid_t attribute = H5Aopen(object, name, H5P_DEFAULT), space = H5Aget_space(attribute);
     const hid_t stored = H5Aget_type(attribute), type = H5Tcopy(stored);
     if (H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(space) == 1)
-        read_text(attribute, type, &text);
+        read_text(attribute, type, size, text);
     H5Tclose(type);
     H5Tclose(stored);
     H5Sclose(space);
     H5Aclose(attribute);
+}
+
+Phrase user_hdf_text(hid_t object, const char *name) {
+    Phrase text;
+    user_hdf_long_text(object, name, sizeof text.text, text.text);
     return text;
 }
