@@ -21,13 +21,13 @@ static void check_estimates(Model model, double from, double to, double toleranc
     Milestone last = {0};
     while (last.time < model.end)
         last = take_step(&model, last);
-    Course course = {0};
+    Journey journey = {0};
     int checked = 0;
     for (Milestone now = {0}; now.time < to; now = take_step(&model, now)) {
-        course_note(&course, now);
+        journey_note(&journey, now);
         if (now.time < from) continue;
         const double left = last.seconds - now.seconds;
-        CHECK_CLOSE(course_seconds_left(&course, now, model.end), left, tolerance * left);
+        CHECK_CLOSE(journey_seconds_left(&journey, now, model.end), left, tolerance * left);
         checked++;
     }
     CHECK(checked > 10, "only %d estimates", checked);

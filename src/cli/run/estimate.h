@@ -19,12 +19,12 @@ typedef struct {
     // How often in a row the wanted step has fallen between milestones, and since what time.
     int falls;
     double falling_since;
-} Course;
+} Journey;
 
 // Keeps `now` if it is the first milestone, or far enough from the last.
-void course_note(Course *course, Milestone now);
+void journey_note(Journey *journey, Milestone now);
 
 // The seconds from `now`, which is at least a step after the first milestone, to the time `end`.
 // They are the steps left at the present length, times what a step has cost lately. A step that has
 // kept shrinking is taken to shrink at the same rate for as long again.
-double course_seconds_left(const Course *course, Milestone now, double end);
+double journey_seconds_left(const Journey *journey, Milestone now, double end);

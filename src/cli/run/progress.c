@@ -28,7 +28,7 @@ Progress progress_create(double from, double to, const Clock *clock) {
                          .last = first,
                          .next_bar = first.seconds + BAR_INTERVAL,
                          .next_line = first.seconds + SHORTEST_LINE_INTERVAL};
-    course_note(&progress.course, first);
+    journey_note(&progress.journey, first);
     return progress;
 }
 
@@ -38,7 +38,7 @@ static double fraction_done(const Progress *progress, const Clock *clock) {
 
 static Phrase time_left(const Progress *progress, const Clock *clock, double now) {
     return describe_seconds(
-        ceil(course_seconds_left(&progress->course, milestone_at(clock, now), progress->to)));
+        ceil(journey_seconds_left(&progress->journey, milestone_at(clock, now), progress->to)));
 }
 
 static void show_bar(const Progress *progress, const Clock *clock, double now, int columns) {
@@ -67,7 +67,7 @@ void progress_update(Progress *progress, const Clock *clock) {
     const double now = timer_now();
     if (now < progress->next_bar) return;
     progress->next_bar = now + BAR_INTERVAL;
-    course_note(&progress->course, milestone_at(clock, now));
+    journey_note(&progress->journey, milestone_at(clock, now));
     const int columns = console_columns();
     if (columns > 0) show_bar(progress, clock, now, columns);
     if (now < progress->next_line) return;

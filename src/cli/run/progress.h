@@ -7,7 +7,7 @@
 typedef struct {
     double from, to;
     Milestone first, last; // when this process began, and at the last line
-    Course course;
+    Journey journey;
     double next_bar, next_line;
 } Progress;
 

@@ -8,7 +8,7 @@
 
 // Items of the record. A state is known by its step and the checksum of its modes.
 #define PARENT_STATE "run/parent_state"
-#define PARENT_RECIPE "run/parent_recipe"
+#define PARENT_SETUP "run/parent_setup"
 #define EARLIER_ENDS "run/earlier_ends"
 
 typedef struct {
@@ -48,9 +48,9 @@ static bool is_incidental(const char *section, const char *line) {
     return false;
 }
 
-// On rank 0. A run's recipe is a hash of what decides its states: its settings, and what it started
+// On rank 0. A run's setup is a hash of what decides its states: its settings, and what it started
 // from.
-static uint64_t recipe_of(const Checkpoint *checkpoint) {
+static uint64_t setup_of(const Checkpoint *checkpoint) {
     uint64_t hash = 0;
     const char *section = "";
     for (const char *line = checkpoint->provenance.settings; *line;) {
@@ -71,7 +71,7 @@ static uint64_t recipe_of(const Checkpoint *checkpoint) {
 static Status note_parent(const Checkpoint *parent, Record *record) {
     const StateMark mark = mark_of(&parent->facts);
     TRY(record_put(record, PARENT_STATE, ELEMENT_INT64, MARK_NUMBERS, &mark));
-    return record_put(record, PARENT_RECIPE, ELEMENT_INT64, 1, &(uint64_t){recipe_of(parent)});
+    return record_put(record, PARENT_SETUP, ELEMENT_INT64, 1, &(uint64_t){setup_of(parent)});
 }
 
 Status sources_note(const Case *job, const Checkpoint *parent, MPI_Comm comm, Record *record) {
@@ -98,32 +98,29 @@ Status sources_note_end(Checkpoint *finished) {
     return record_append(&finished->record, EARLIER_ENDS, ELEMENT_INT64, MARK_NUMBERS, &mark);
 }
 
-// `recipe` is 0 if the branch did not note it.
-static bool is_another_run(const Checkpoint *newest, StateMark mark, uint64_t recipe) {
+static bool is_another_run(const Checkpoint *newest, StateMark mark, uint64_t setup) {
     const CheckpointFacts *facts = &newest->facts;
     if (same_state(mark_of(facts), mark) || has_ended_at(newest, mark)) return false;
-    // One that has not yet got as far as the mark may be a run that is being repeated.
-    if (recipe == 0) return facts->finished || facts->step >= mark.step;
-    // With the same recipe it passes through the marked state, unless it has ended too soon.
-    return recipe_of(newest) != recipe || (facts->finished && facts->step <= mark.step);
+    // With the same setup it passes through the marked state, unless it has ended too soon.
+    return setup_of(newest) != setup || (facts->finished && facts->step <= mark.step);
 }
 
-static bool folder_is_replaced(const char *folder, StateMark mark, uint64_t recipe) {
+static bool folder_is_replaced(const char *folder, StateMark mark, uint64_t setup) {
     History history;
     Checkpoint newest = {0};
     bool is_replaced = false;
     if (history_list(folder, MPI_COMM_SELF, &history) == STATUS_OK && history.count > 0) {
         const Path path = history_path(folder, history.steps[history.count - 1]);
         is_replaced = checkpoint_peek(path.text, &newest) == STATUS_OK &&
-                      is_another_run(&newest, mark, recipe);
+                      is_another_run(&newest, mark, setup);
     }
     checkpoint_close(&newest);
     arena_free(&history.arena);
     return is_replaced;
 }
 
-static bool parent_is_replaced(const char *path, StateMark mark, uint64_t recipe) {
-    if (file_is_folder(path)) return folder_is_replaced(path, mark, recipe);
+static bool parent_is_replaced(const char *path, StateMark mark, uint64_t setup) {
+    if (file_is_folder(path)) return folder_is_replaced(path, mark, setup);
     CheckpointFacts facts;
     const Status status = checkpoint_read_facts(path, &facts);
     return status == STATUS_OK ? !same_state(mark_of(&facts), mark) : status == STATUS_INPUT;
@@ -143,11 +140,11 @@ WordList sources_list_replaced(const Case *job, const Checkpoint *resumed) {
             words_list(&replaced, " and ", "the initial file %s", path);
     }
     StateMark mark;
-    uint64_t recipe = 0;
-    record_get(record, PARENT_RECIPE, ELEMENT_INT64, 1, &recipe);
+    uint64_t setup = 0;
     if (ranks_index(resumed->comm) == 0 && job->from &&
         record_get(record, PARENT_STATE, ELEMENT_INT64, MARK_NUMBERS, &mark) &&
-        parent_is_replaced(job->from, mark, recipe))
+        record_get(record, PARENT_SETUP, ELEMENT_INT64, 1, &setup) &&
+        parent_is_replaced(job->from, mark, setup))
         words_list(&replaced, " and ", "the parent %s", job->from);
     return replaced;
 }
