@@ -145,8 +145,13 @@ INLINE void act_on_column(Terms terms, Action action, Recipe recipe, Flow *flow,
     if (mode.stored && action != SLOPE) sum_band_energies(flow, &batch);
 }
 
+// For the actions that read none of it. nvcc takes no 0 for an enum.
+INLINE Recipe no_recipe(void) {
+    return (Recipe){.rule = RULE_FIRST};
+}
+
 COLUMN_KERNEL(load, Flow, flow) {
-    act_on_column(flow->equations.terms, LOAD, (Recipe){0}, flow, *batch);
+    act_on_column(flow->equations.terms, LOAD, no_recipe(), flow, *batch);
 }
 
 INLINE Recipe with_rule(Recipe recipe, StageRule rule) {
@@ -175,5 +180,5 @@ COLUMN_KERNEL(advance, Flow, flow) {
 }
 
 COLUMN_KERNEL(slope, Flow, flow) {
-    WITH_TERMS(flow->equations.terms, act_on_column, SLOPE, (Recipe){0}, flow, *batch);
+    WITH_TERMS(flow->equations.terms, act_on_column, SLOPE, no_recipe(), flow, *batch);
 }
